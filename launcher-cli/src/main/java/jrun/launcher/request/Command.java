@@ -1,0 +1,30 @@
+package jrun.launcher.request;
+
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One run of {@code jrun}. */
+public sealed interface Command {
+    /** Prints text on stdout: help, the version. */
+    record Print(String text) implements Command {}
+
+    /**
+     * Runs a job.
+     *
+     * @param show describe the launch and start nothing
+     * @param cold leave a resident pool alone
+     * @param keep how long the pool stays up unused afterwards, or null if it ends with the job
+     */
+    record Run(JobRequest job, Access access, boolean show, boolean cold, @Nullable Duration keep) implements Command {}
+
+    record Up(List<Host> hosts, Access access, Duration idle) implements Command {}
+
+    record Down() implements Command {}
+
+    /** Describes running jobs, or the one whose id starts with {@code job}. */
+    record Status(@Nullable String job, boolean watch, boolean kvs, boolean stacks, boolean json) implements Command {}
+
+    record Doctor(List<Host> hosts, Access access, @Nullable String program, boolean quiet, boolean json)
+            implements Command {}
+}

@@ -1,0 +1,19 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>jrun</groupId>
+    <artifactId>jrun</artifactId>
+    <version>0.1.0</version>
+  </parent>
+  <artifactId>protocol</artifactId>
+  <description>The messages between coordinator and agent, and their framing</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>jrun</groupId>
+      <artifactId>linux</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+  </dependencies>
+</project>
