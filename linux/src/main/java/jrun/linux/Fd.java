@@ -1,0 +1,88 @@
+package jrun.linux;
+
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+
+/** File descriptors. Every one made here is closed on exec. */
+public final class Fd {
+    /** The most that one read or write moves. */
+    public static final int CHUNK = 256 * 1024;
+
+    static final int CLOEXEC = 0x80000;
+    static final int NONBLOCK = 0x800;
+
+    private static final int F_SETFL = 4;
+    private static final int F_SETPIPE_SZ = 1031;
+    private static final int FIONREAD = 0x541B;
+    private static final int O_RDWR = 2;
+    private static final ThreadLocal<Staging> STAGING = ThreadLocal.withInitial(Staging::new);
+
+    private static final class Staging {
+        final ByteBuffer bytes = ByteBuffer.allocateDirect(CHUNK);
+        final long address = MemorySegment.ofBuffer(bytes).address();
+    }
+
+    /** A pipe's ends. Either end of a socket pair can both read and write. */
+    public record Pair(int read, int write) {}
+
+    private Fd() {}
+
+    public static Pair pipe() {
+        try (var ends = new NativeBuffer(8)) {
+            Libc.require("pipe2", ends.address(), CLOEXEC);
+            return new Pair(ends.bytes().getInt(0), ends.bytes().getInt(4));
+        }
+    }
+
+    public static Pair socketPair() {
+        try (var ends = new NativeBuffer(8)) {
+            Libc.require("socketpair", Sockets.AF_UNIX, Sockets.SOCK_STREAM | CLOEXEC, 0, ends.address());
+            return new Pair(ends.bytes().getInt(0), ends.bytes().getInt(4));
+        }
+    }
+
+    public static int openNull() {
+        try (var path = NativeBuffer.string("/dev/null")) {
+            return Libc.require("open", path.address(), O_RDWR | CLOEXEC);
+        }
+    }
+
+    public static void makeNonBlocking(int fd) {
+        Libc.require("fcntl", fd, F_SETFL, NONBLOCK);
+    }
+
+    /** Lets a busy pipe hold more, if the user's pipe quota allows. */
+    public static void enlargePipe(int fd) {
+        Libc.call("fcntl", fd, F_SETPIPE_SZ, CHUNK);
+    }
+
+    /** How many bytes wait to be read. */
+    public static int available(int fd) {
+        try (var count = new NativeBuffer(4)) {
+            Libc.call("ioctl", fd, FIONREAD, count.address());
+            return count.bytes().getInt(0);
+        }
+    }
+
+    /** Gives the number of bytes read, 0 at the end, or -errno. */
+    public static int read(int fd, byte[] into, int offset, int length) {
+        Staging staging = STAGING.get();
+        int count = Libc.call("read", fd, staging.address, Math.min(length, CHUNK));
+        if (count > 0) {
+            staging.bytes.get(0, into, offset, count);
+        }
+        return count;
+    }
+
+    /** Gives the number of bytes written, or -errno. */
+    public static int write(int fd, byte[] from, int offset, int length) {
+        Staging staging = STAGING.get();
+        int count = Math.min(length, CHUNK);
+        staging.bytes.put(0, from, offset, count);
+        return Libc.call("write", fd, staging.address, count);
+    }
+
+    public static void close(int fd) {
+        Libc.call("close", fd);
+    }
+}

@@ -1,0 +1,63 @@
+package jrun.linux;
+
+/** Reads a non-blocking descriptor on a loop. Whoever opened the descriptor closes it, after {@link #stop}. */
+public final class Inlet {
+    /** Takes what was read. */
+    public interface Sink {
+        /** The array is reused once this returns, or reads from another inlet. */
+        void received(byte[] bytes, int length);
+
+        /** The other end has closed or failed. */
+        void ended();
+    }
+
+    private final EventLoop loop;
+    private final int fd;
+    private final Sink sink;
+    private boolean stopped;
+
+    public Inlet(EventLoop loop, int fd, Sink sink) {
+        this.loop = loop;
+        this.fd = fd;
+        this.sink = sink;
+        setPaused(false);
+    }
+
+    public void setPaused(boolean paused) {
+        if (!stopped) {
+            loop.onReadable(fd, paused ? null : this::read);
+        }
+    }
+
+    /** Reads what is waiting now, paused or not, and notices the end if that is all. */
+    public void drain() {
+        int left = stopped ? 0 : Fd.available(fd);
+        while (left >= 0) {
+            int count = read();
+            if (count <= 0) {
+                return;
+            }
+            left -= count;
+        }
+    }
+
+    public void stop() {
+        setPaused(true);
+        stopped = true;
+    }
+
+    private int read() {
+        if (stopped) {
+            return 0;
+        }
+        byte[] buffer = loop.readBuffer();
+        int count = Fd.read(fd, buffer, 0, buffer.length);
+        if (count > 0) {
+            sink.received(buffer, count);
+        } else if (count != -Libc.EAGAIN) {
+            stop();
+            sink.ended();
+        }
+        return count;
+    }
+}

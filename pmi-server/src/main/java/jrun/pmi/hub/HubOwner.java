@@ -1,0 +1,18 @@
+package jrun.pmi.hub;
+
+import jrun.protocol.PmiMessage;
+
+/** What the hub asks of the coordinator. */
+public interface HubOwner {
+    /** {@code node} is an index in that job's layout. Messages for a node that is done with the job are dropped. */
+    void send(int job, int node, PmiMessage message);
+
+    /** Starts a child job. The hub hears {@code opened} and then {@code spawned}; a failure ends the whole launch. */
+    void spawn(SpawnRequest request);
+
+    /** Ends the launch because of what this rank, or with -1 the job as a whole, has done. */
+    void fail(int job, int rank, String reason);
+
+    /** A PMI command and its answer, for {@code --verbose} and {@code --trace}. */
+    void traced(int job, int rank, String command);
+}

@@ -1,0 +1,55 @@
+package jrun.protocol;
+
+import java.util.List;
+import jrun.linux.ExitStatus;
+
+/** What an agent tells the coordinator. */
+public sealed interface FromAgent {
+    /** The first message. Agents on one machine give the same {@code machine}, whatever name led to them. */
+    record CheckIn(String machine, String hostName, int pid) implements FromAgent {}
+
+    record Heartbeat() implements FromAgent {}
+
+    record Answer(int number, Reply reply) implements FromAgent {}
+
+    /** News of one job, with the time on the agent's own clock. */
+    record OfJob(int job, long nanos, News news) implements FromAgent {}
+
+    /** What has happened to a job on this node. */
+    sealed interface News {}
+
+    record Prepared() implements News {}
+
+    /** The job cannot run here. {@code status} is the exit status that this deserves. */
+    record Refused(int status, String reason) implements News {}
+
+    /** The pids of the node's ranks, in order. Fewer than all if a refusal follows. */
+    record Started(List<Integer> pids) implements News {}
+
+    record Progress(List<PhaseChange> changes) implements News {}
+
+    /** Whole lines, except for a prompt or an overlong line. {@code last} marks the end of the stream. */
+    record Output(int rank, boolean stderr, byte[] bytes, boolean last) implements News {}
+
+    /** The ranks have taken this many bytes of stdin. */
+    record InputTaken(int bytes) implements News {}
+
+    /** The rank called MPI_Abort. */
+    record Aborted(int rank, int code, String message) implements News {}
+
+    /** The rank cannot be served, or broke the protocol. */
+    record PmiFailed(int rank, String reason) implements News {}
+
+    /**
+     * A rank's process has ended.
+     *
+     * @param provoked it was still alive when the agent began to end the job
+     * @param outOfMemory the kernel has killed a process for memory since the job started
+     */
+    record Exited(int rank, ExitStatus status, boolean provoked, boolean outOfMemory) implements News {}
+
+    record Pmi(PmiMessage message) implements News {}
+
+    /** The last news: all output is sent, and no process or file of the job is left. */
+    record Done() implements News {}
+}

@@ -1,0 +1,55 @@
+package jrun.protocol;
+
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One node's part of a job.
+ *
+ * @param name unique among all jobs anywhere: the job id that users see, and the name of its key-value space
+ * @param node this node's index in the layout
+ * @param ranks this node's, in ascending order
+ * @param parentage null unless MPI_Comm_spawn made the job
+ */
+public record JobSpec(
+        int job,
+        String name,
+        Layout layout,
+        int node,
+        List<Rank> ranks,
+        List<Program> programs,
+        int universeSize,
+        @Nullable Parentage parentage,
+        Settings settings) {
+
+    /** {@code variables} win over the program's. */
+    public record Rank(int rank, int program, boolean readsStdin, Wrapper wrapper, Map<String, String> variables) {}
+
+    /** A rank's environment is the node's login environment, then {@code inherited}, then {@code variables}. */
+    public record Program(
+            List<String> command, String directory, Map<String, String> inherited, Map<String, String> variables) {}
+
+    /** What a rank runs under. */
+    public enum Wrapper {
+        NONE,
+        GDB_BACKTRACE,
+        GDB_INTERACTIVE,
+        XTERM,
+        XTERM_GDB
+    }
+
+    /**
+     * What holds for every rank.
+     *
+     * @param loginWins the node's login environment wins over inherited variables
+     * @param tracePmi report every PMI command
+     */
+    public record Settings(
+            Inheritance inheritance,
+            boolean loginWins,
+            Binding binding,
+            PmiChoice pmi,
+            boolean leaveChildren,
+            boolean tracePmi) {}
+}

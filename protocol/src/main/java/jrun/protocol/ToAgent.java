@@ -1,0 +1,40 @@
+package jrun.protocol;
+
+/** What the coordinator tells an agent. Jobs are numbered by the pool. */
+public sealed interface ToAgent {
+    /** The first message on a connection. That it can be opened proves that the coordinator has the secret. */
+    record Welcome() implements ToAgent {}
+
+    record Heartbeat() implements ToAgent {}
+
+    /** Check that the job can run here, and answer {@code Prepared} or {@code Refused}. */
+    record Prepare(JobSpec spec) implements ToAgent {}
+
+    /** Ask a question about the node. The answer carries the same number. */
+    record Ask(int number, Question question) implements ToAgent {}
+
+    /** End every job and exit. */
+    record Shutdown() implements ToAgent {}
+
+    /** A message for one job, ignored once that job is done. */
+    record ForJob(int job, Order order) implements ToAgent {}
+
+    /** What to do with a job. */
+    sealed interface Order {}
+
+    record Start() implements Order {}
+
+    /** Bytes for the ranks that read stdin; none marks its end. */
+    record Input(byte[] bytes) implements Order {}
+
+    /** This many bytes of output have been written out, so as many more may be sent. */
+    record OutputTaken(int bytes) implements Order {}
+
+    /** Pass a signal on; the job continues. */
+    record Signal(int signal) implements Order {}
+
+    /** End the job with this signal. */
+    record End(int signal) implements Order {}
+
+    record Pmi(PmiMessage message) implements Order {}
+}
