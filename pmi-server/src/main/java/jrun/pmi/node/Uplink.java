@@ -1,0 +1,57 @@
+package jrun.pmi.node;
+
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Consumer;
+import jrun.protocol.FromAgent;
+import jrun.protocol.JobSpec;
+import jrun.protocol.Phase;
+import jrun.protocol.PhaseChange;
+import jrun.protocol.PmiMessage;
+
+/** What every protocol tells the coordinator and asks of the hub. */
+public final class Uplink {
+    private final ServerOwner owner;
+    private final boolean tracing;
+    private final Map<Integer, Consumer<PmiMessage.Result>> waiting = new HashMap<>();
+    private int requests;
+
+    public Uplink(JobSpec spec, ServerOwner owner) {
+        this.owner = owner;
+        tracing = spec.settings().tracePmi();
+    }
+
+    public void progressed(int rank, Phase phase, int barrier, boolean startUp) {
+        owner.progressed(new PhaseChange(rank, phase, barrier, startUp));
+    }
+
+    public void send(PmiMessage message) {
+        owner.report(new FromAgent.Pmi(message));
+    }
+
+    public void request(int rank, PmiMessage.Service service, Consumer<PmiMessage.Result> then) {
+        waiting.put(++requests, then);
+        send(new PmiMessage.Request(requests, rank, service));
+    }
+
+    public void answered(PmiMessage.Result result) {
+        Consumer<PmiMessage.Result> then = waiting.remove(result.number());
+        if (then != null) {
+            then.accept(result);
+        }
+    }
+
+    public void aborted(int rank, int code, String message) {
+        owner.report(new FromAgent.Aborted(rank, code, Violation.printable(message)));
+    }
+
+    public void failed(int rank, String reason) {
+        owner.report(new FromAgent.PmiFailed(rank, reason));
+    }
+
+    public void trace(int rank, String command) {
+        if (tracing) {
+            send(new PmiMessage.Traced(rank, Violation.printable(command)));
+        }
+    }
+}

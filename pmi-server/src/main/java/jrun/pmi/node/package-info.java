@@ -1,0 +1,5 @@
+/** One node's part of a job, whichever protocol its ranks speak. */
+@NullMarked
+package jrun.pmi.node;
+
+import org.jspecify.annotations.NullMarked;
