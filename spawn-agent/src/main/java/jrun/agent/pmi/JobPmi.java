@@ -12,7 +12,7 @@ public interface JobPmi {
     int connect(int rank, Map<String, String> environment);
 
     /** The rank's process has ended: deals with whatever it sent last, so that this is reported before its exit. */
-    void exited(int rank);
+    void exited(int rank, boolean succeeded);
 
     void deliver(PmiMessage message);
 

@@ -16,6 +16,15 @@ public final class NodePmi {
 
     /** {@code programs} are indexed as in the spec, and null where this node has no rank of one. */
     public JobPmi open(JobSpec spec, List<@Nullable ResolvedProgram> programs, PmiOwner owner) {
+        return open(spec, owner);
+    }
+
+    /** Whether this is a process that a PMI service has started, and will reap. */
+    public static boolean owns(int pid) {
+        return false;
+    }
+
+    public JobPmi open(JobSpec spec, PmiOwner owner) {
         return new WireService(loop, spec, new Uplink(spec, owner));
     }
 

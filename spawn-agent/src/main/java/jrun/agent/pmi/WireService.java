@@ -38,7 +38,7 @@ final class WireService implements JobPmi {
     }
 
     @Override
-    public void exited(int rank) {
+    public void exited(int rank, boolean succeeded) {
         RankSocket socket = sockets.get(rank);
         if (socket != null) {
             socket.drain();
