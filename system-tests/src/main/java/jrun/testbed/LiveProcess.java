@@ -64,6 +64,10 @@ public record LiveProcess(long pid) {
         }
     }
 
+    public long bytesWritten() {
+        return Long.parseLong(read("io").replaceAll("(?s).*wchar: (\\d+).*", "$1"));
+    }
+
     public double cpuSeconds() {
         String stat = read("stat");
         String[] fields = stat.substring(stat.lastIndexOf(')') + 2).split(" ");

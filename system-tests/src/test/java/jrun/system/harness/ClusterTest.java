@@ -3,6 +3,7 @@ package jrun.system.harness;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.util.List;
 import jrun.testbed.Await;
 import jrun.testbed.Host;
@@ -43,6 +44,34 @@ public abstract class ClusterTest extends SystemTest {
 
     protected ClusterTest() {
         super(testbed);
+    }
+
+    /** Replaces or creates a file in the user's home until the test ends. */
+    protected void homeFile(String name, String text) throws IOException {
+        head.write(testbed.home().resolve(name), text);
+    }
+
+    /** Makes the user's logins to one host run these lines of bash first. */
+    protected void atLogin(Host host, String lines) throws IOException {
+        homeFile(".bashrc", "if [ $HOSTNAME = " + host + " ]; then\n" + lines + "\nfi\n");
+    }
+
+    /** Makes a key pair with no passphrase in the working directory, and returns the public key. */
+    protected String newKey(String name, String type) throws IOException {
+        user().with("ssh-keygen", "-q", "-t", type, "-N", "", "-C", "", "-f", name)
+                .run()
+                .succeeded();
+        return read(name + ".pub").strip();
+    }
+
+    /** The public key that every host presents. */
+    protected String hostKey() throws IOException {
+        return Files.readString(head.path("/etc/ssh/ssh_host_ed25519_key.pub")).strip();
+    }
+
+    /** The JVMs of a resident pool outlive a test, so one that kills any calls this to get the pool replaced. */
+    protected void spoilPool() {
+        testbed.onRepair(() -> {});
     }
 
     private static void startTestbed(ExtensionContext context) throws Exception {

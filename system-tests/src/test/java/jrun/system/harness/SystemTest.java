@@ -15,6 +15,7 @@ import jrun.testbed.Command;
 import jrun.testbed.Leftovers;
 import jrun.testbed.LiveProcess;
 import jrun.testbed.Mpi;
+import jrun.testbed.Running;
 import jrun.testbed.Site;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.TestInfo;
@@ -22,6 +23,9 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 
 /** Gives each test a folder of its own, and commands that run in it as the site's user. */
 public abstract class SystemTest {
+    /** Prints "RANK HOST". */
+    protected static final String WHERE = "echo $JRUN_RANK $(hostname)";
+
     private final Site site;
     private String testName;
 
@@ -59,6 +63,18 @@ public abstract class SystemTest {
         return user().with("jrun").line(line).with(more);
     }
 
+    /** jrun with these options, and a bash script as the program of every rank. */
+    protected Command job(String options, String script) {
+        return jrun(options).bash(script);
+    }
+
+    /** Starts a job whose ranks run {@code setup} and then sleep, and waits until all {@code size} have done so. */
+    protected Running idleJob(String options, int size, String setup) throws IOException {
+        return job("-np " + size + " " + options, setup + "\necho ready; while :; do sleep 600 & wait; done")
+                .start()
+                .awaitOut("ready", size);
+    }
+
     /** A bash script, for pipes, redirections and limits around jrun. */
     protected Command shell(String script) {
         return user().bash(script);
@@ -87,6 +103,15 @@ public abstract class SystemTest {
     protected Path build(Mpi library, String name) throws IOException {
         Prerequisites.require(library, testName);
         return library.build(site, name);
+    }
+
+    /** Lines of bash that wait until {@link #open} is called. */
+    protected String gate(String name) {
+        return "until [ -e " + dir.resolve(name) + " ]; do sleep 0.05; done";
+    }
+
+    protected void open(String gate) throws IOException {
+        file(gate, "");
     }
 
     protected void requirePrograms(String... programs) {

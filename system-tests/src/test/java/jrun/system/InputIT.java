@@ -1,0 +1,56 @@
+package jrun.system;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import jrun.system.harness.ClusterTest;
+import jrun.testbed.Running;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** jrun's stdin. */
+class InputIT extends ClusterTest {
+    @ParameterizedTest
+    @CsvSource({"'',4 0 0", "--stdin 2,0 0 4", "--stdin all,4 4 4", "--stdin none,0 0 0"})
+    void theChosenRanksReadItAndTheOthersSeeItsEnd(String option, String bytes) throws IOException {
+        file("input", "data");
+        script("count", "echo $JRUN_RANK $(wc -c)");
+
+        shell("jrun " + option + " -H node1:2,node2 ./count < input")
+                .run()
+                .succeeded()
+                .printed(eachRank(3, rank -> rank + " " + bytes.split(" ")[rank]));
+    }
+
+    @Test
+    void aGigabyteArrivesExactly() throws IOException {
+        shell(
+                        "mkfifo copy; cksum < copy > sent & seq 120000000 | tee copy | jrun -H node1 cksum > received && wait && cmp sent received")
+                .limit(180)
+                .run()
+                .succeeded();
+
+        assertThat(read("received")).endsWith(" 1088888898\n");
+    }
+
+    @Test
+    void aRankThatDoesNotReadHoldsTheWriterBack() throws Exception {
+        script("late", "echo ready; " + gate("read") + "; head -c 5 | wc -c");
+        Running job = shell("cat /dev/zero | jrun -H node1 ./late").start().awaitOut("ready");
+        Thread.sleep(1000);
+
+        assertThat(head.processes())
+                .filteredOn(process -> process.commandLine().equals("cat /dev/zero"))
+                .singleElement()
+                .matches(writer -> writer.bytesWritten() < 64_000_000, "is held back");
+
+        open("read");
+        job.finish().succeeded().printed("ready", "5");
+    }
+
+    @Test
+    void aClosedStdinReadsAsEmpty() throws IOException {
+        shell("jrun -H node1 wc -c <&-").run().succeeded().printed("0");
+    }
+}

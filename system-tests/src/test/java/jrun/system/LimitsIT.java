@@ -1,0 +1,46 @@
+package jrun.system;
+
+import java.io.IOException;
+import jrun.system.harness.ClusterTest;
+import jrun.system.harness.ColdOnly;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** A node's resource limits, set as its login would set them. */
+@ColdOnly
+class LimitsIT extends ClusterTest {
+    private static final String MANY_AT_ONCE = "-H node1:200 sleep 1";
+
+    @Test
+    void softLimitsAreRaisedAsFarAsNeeded() throws IOException {
+        atLogin(node1, "ulimit -Sn 100 -Su 180");
+
+        jrun(MANY_AT_ONCE).run().succeeded();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"-n 100, descriptors|open files", "-u 180, processes"})
+    void aHardLimitIsReportedWithTheNumberNeeded(String limit, String resource) throws IOException {
+        atLogin(node1, "ulimit " + limit);
+
+        jrun(MANY_AT_ONCE).run().exited(125).says("node1", resource, "\\b(?!200\\b)([2-9]\\d\\d|\\d{4})\\b");
+    }
+
+    @Test
+    void ranksMayLockAllTheMemoryThatTheNodeAllows() throws IOException {
+        atLogin(node1, "ulimit -l 60; ulimit -Sl 8");
+
+        job("-H node1", "ulimit -Sl").run().succeeded().printed("60");
+    }
+
+    @Test
+    void theCallersLimitsStopAtTheNodes() throws IOException {
+        atLogin(node1, "ulimit -s 4000 -c 0");
+
+        shell("ulimit -Ss 6000 -Sc 100; jrun -H node1 bash -c 'ulimit -Ss; ulimit -Sc'")
+                .run()
+                .exited(0)
+                .printed("4000", "0");
+    }
+}
