@@ -28,6 +28,12 @@ public final class Leftovers {
         var found = new ArrayList<String>();
         site.processes().forEach(process -> found.add("process " + process));
         files(site).forEach(file -> found.add("file " + file));
+        remove(site);
+        return found;
+    }
+
+    /** Kills the user's processes and empties the temporary folders. */
+    public static void remove(Site site) throws IOException {
         Await.within(SECONDS, () -> {
             site.processes().forEach(LiveProcess::kill);
             return site.processes().isEmpty();
@@ -35,6 +41,5 @@ public final class Leftovers {
         for (Path file : site.temporaryFiles().reversed()) {
             Files.deleteIfExists(file);
         }
-        return found;
     }
 }

@@ -14,6 +14,13 @@ public interface Site extends AutoCloseable {
     /** The user's processes on every host. */
     List<LiveProcess> processes();
 
+    /** Ranks and their descendants. */
+    default List<LiveProcess> ranks() {
+        return processes().stream()
+                .filter(process -> process.environment().stream().anyMatch(entry -> entry.startsWith("JRUN_RANK=")))
+                .toList();
+    }
+
     /** Everything in the temporary folders of every host. */
     List<Path> temporaryFiles() throws IOException;
 

@@ -1,6 +1,7 @@
 package jrun.testbed;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
@@ -28,6 +29,8 @@ public final class Testbed implements Site {
 
     /** Starts head and node1 to node{@code nodes}. */
     public Testbed(int nodes) throws IOException {
+        // Also for a run that is interrupted.
+        Runtime.getRuntime().addShutdownHook(new Thread(this::close));
         script("up", nodes).limit(300).run().succeeded();
         // The checkout may be closed to the cluster's users.
         bin = Checkout.install(STATE.resolve("opt"));
@@ -128,7 +131,11 @@ public final class Testbed implements Site {
     }
 
     @Override
-    public void close() throws IOException {
-        script("down").limit(300).run().succeeded();
+    public void close() {
+        try {
+            script("down").limit(300).run().succeeded();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 }

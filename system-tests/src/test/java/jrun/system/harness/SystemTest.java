@@ -125,11 +125,8 @@ public abstract class SystemTest {
         return IntStream.range(0, size).mapToObj(line).toList();
     }
 
-    /** Ranks and their descendants, on every host. */
     protected List<LiveProcess> ranks() {
-        return site.processes().stream()
-                .filter(process -> process.environment().stream().anyMatch(entry -> entry.startsWith("JRUN_RANK=")))
-                .toList();
+        return site.ranks();
     }
 
     protected void assertRanksGoneWithin(double seconds) throws IOException {
