@@ -18,7 +18,13 @@ public sealed interface Command {
      */
     record Run(JobRequest job, Access access, boolean show, boolean cold, @Nullable Duration keep) implements Command {}
 
-    record Up(List<Host> hosts, Access access, Duration idle) implements Command {}
+    /**
+     * Starts a resident pool.
+     *
+     * @param hosts each host once
+     * @param slots each host once for every slot, in order: what later jobs that name no hosts are placed on
+     */
+    record Up(List<Host> hosts, Access access, Duration idle, List<Host> slots) implements Command {}
 
     record Down() implements Command {}
 

@@ -7,4 +7,9 @@ public final class UsageException extends RuntimeException {
     public UsageException(String message) {
         super(message);
     }
+
+    /** The same trouble, with where it was found put in front: {@code hosts:3}, {@code JRUN_HOST}. */
+    public UsageException at(String place) {
+        return new UsageException(place + ": " + getMessage());
+    }
 }

@@ -1,0 +1,224 @@
+package jrun.launcher.cli;
+
+import static jrun.launcher.request.Text.quote;
+
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import jrun.launcher.caller.Caller;
+import jrun.launcher.config.ConfigFile;
+import jrun.launcher.config.Defaults;
+import jrun.launcher.config.Option;
+import jrun.launcher.config.Segment;
+import jrun.launcher.config.Setting;
+import jrun.launcher.config.Setting.Source;
+import jrun.launcher.config.Settings;
+import jrun.launcher.config.ShellWords;
+import jrun.launcher.config.Subcommand;
+import jrun.launcher.hosts.HostList;
+import jrun.launcher.hosts.KnownNames;
+import jrun.launcher.request.Access;
+import jrun.launcher.request.CallerFiles;
+import jrun.launcher.request.Command;
+import jrun.launcher.request.Host;
+import jrun.launcher.request.JobRequest;
+import jrun.launcher.request.UsageException;
+import org.jspecify.annotations.Nullable;
+
+/** Reads one caller's words, variables and files into a command. It uses no network and keeps no state. */
+public final class CommandLine {
+    private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(15);
+    private static final Duration LOST_TIMEOUT = Duration.ofSeconds(30);
+    private static final Duration IDLE = Duration.ofHours(1);
+
+    private final CallerFiles files;
+    private final String systemFile;
+    private final HostChoice hostChoice;
+    private final HostOrProgram hostOrProgram;
+
+    CommandLine(Caller caller, List<Host> poolHosts, String systemFile) {
+        this.files = new CallerFiles(caller);
+        this.systemFile = systemFile;
+        this.hostChoice = new HostChoice(files, poolHosts);
+        this.hostOrProgram = new HostOrProgram(files, new KnownNames(files, poolHosts));
+    }
+
+    /**
+     * Parses and checks a command line.
+     *
+     * @param poolHosts the resident pool's hosts, once for each slot; empty if there is no pool
+     * @throws UsageException if the words, or a file or variable that they rely on, cannot be used
+     */
+    public static Command parse(Caller caller, List<Host> poolHosts) {
+        return new CommandLine(caller, poolHosts, Defaults.SYSTEM_FILE).parse();
+    }
+
+    Command parse() {
+        List<String> words = files.caller().arguments();
+        // To mpirun_rsh -v is the version, and to the others it is verbose, which means nothing alone.
+        if (words.equals(List.of("-v"))) {
+            return new Command.Print(Version.TEXT);
+        }
+        if (words.equals(List.of("help"))) {
+            return new Command.Print(Help.of(Subcommand.RUN));
+        }
+        Subcommand subcommand = words.isEmpty() ? null : Subcommand.named(words.getFirst());
+        return subcommand == null ? run(words) : subcommand(subcommand, words.subList(1, words.size()));
+    }
+
+    private Command run(List<String> words) {
+        var scanner = new Scanner(hostOrProgram);
+        scanner.scanCommandLine(words);
+        Settings typed = Settings.NONE.with(scanner.shared);
+        Command information = information(typed, Subcommand.RUN);
+        if (information != null) {
+            return information;
+        }
+        Settings settings = Defaults.read(files, systemFile);
+        List<Segment> programs = scanner.programs;
+        Setting file = typed.oneOf(Option.JOB_FILE, Option.CONFIGFILE, Option.CONFIG);
+        if (file != null && file.option() == Option.JOB_FILE) {
+            ConfigFile job = ConfigFile.readJob(files, file.text());
+            settings = settings.with(job.settings);
+            if (!job.programs.isEmpty()) {
+                refuseTypedProgram(file, programs);
+                programs = job.programs;
+            }
+        } else if (file != null) {
+            refuseTypedProgram(file, programs);
+            ProgramFile.scan(files, file, scanner);
+        }
+        if (programs.isEmpty()) {
+            throw new UsageException("no program to run; try 'jrun -np 4 jrun-hello', or see jrun --help");
+        }
+        settings = settings.with(scanner.shared);
+        JobRequest job = new JobBuilder(files, hostChoice, settings).build(programs);
+        boolean cold = settings.wins(Option.COLD, Option.KEEP);
+        return new Command.Run(job, access(settings), settings.isOn(Option.SHOW), cold, keep(settings));
+    }
+
+    private static void refuseTypedProgram(Setting file, List<Segment> typed) {
+        if (!typed.isEmpty()) {
+            throw new UsageException("programs are given both in " + file.text() + " and as "
+                    + quote(typed.getFirst().command().getFirst()) + "; keep one");
+        }
+    }
+
+    private static @Nullable Duration keep(Settings settings) {
+        if (settings.wins(Option.KEEP, Option.COLD)) {
+            return settings.time(Option.KEEP, settings.time(Option.IDLE, IDLE));
+        }
+        Setting idle = settings.get(Option.IDLE);
+        if (idle != null && idle.source().isTyped()) {
+            throw new UsageException(idle.place() + " is for agents that stay up; add --keep, or use 'jrun up'");
+        }
+        return null;
+    }
+
+    private Command subcommand(Subcommand subcommand, List<String> line) {
+        var words = new ArrayDeque<>(line);
+        var typed = new ArrayList<Setting>();
+        var operands = new ArrayList<String>();
+        while (!words.isEmpty()) {
+            if (words.element().equals("--")) {
+                words.remove();
+                operands.addAll(words);
+                words.clear();
+            } else if (OptionReader.isOption(words.element())) {
+                typed.add(OptionReader.read(words, subcommand));
+            } else {
+                operands.add(words.remove());
+            }
+        }
+        Command information = information(Settings.NONE.with(typed), subcommand);
+        if (information != null) {
+            return information;
+        }
+        if (subcommand == Subcommand.DOWN) {
+            refuseExtra(operands, 0, subcommand);
+            return new Command.Down(); // It must work even when the configuration is broken.
+        }
+        Settings settings = Defaults.read(files, systemFile).with(typed);
+        if (subcommand == Subcommand.STATUS) {
+            refuseExtra(operands, 1, subcommand);
+            return new Command.Status(
+                    operands.isEmpty() ? null : operands.getFirst(),
+                    settings.isOn(Option.WATCH),
+                    settings.isOn(Option.KVS),
+                    settings.isOn(Option.STACKS),
+                    settings.isOn(Option.JSON));
+        }
+        return onHosts(subcommand, settings, operands, line.contains("--"));
+    }
+
+    private Command onHosts(Subcommand subcommand, Settings settings, List<String> operands, boolean endsInProgram) {
+        boolean hostsTyped = settings.all(Option.HOSTFILE, Option.HOSTS).stream()
+                .anyMatch(setting -> setting.source().isTyped());
+        boolean hasProgram = subcommand == Subcommand.DOCTOR
+                && !operands.isEmpty()
+                && (hostsTyped || endsInProgram || hostOrProgram.isProgram(operands.getLast()));
+        String program = hasProgram ? operands.removeLast() : null;
+        refuseExtra(operands, hostsTyped ? 0 : operands.size(), subcommand);
+        var named = new ArrayList<Setting>();
+        for (String operand : operands) {
+            named.add(new Setting(Option.HOSTS, operand, Source.COMMAND_LINE, Scanner.POSITIONAL));
+        }
+        HostList hosts = hostChoice.choose(settings.with(named));
+        if (subcommand == Subcommand.DOCTOR) {
+            return new Command.Doctor(
+                    hosts.hosts(), access(settings), program, settings.isOn(Option.QUIET), settings.isOn(Option.JSON));
+        }
+        List<Host> slots = hosts.slots().stream().map(JobRequest.Slot::host).toList();
+        return new Command.Up(hosts.hosts(), access(settings), settings.time(Option.IDLE, IDLE), slots);
+    }
+
+    private static void refuseExtra(List<String> operands, int most, Subcommand subcommand) {
+        if (operands.size() > most) {
+            throw new UsageException("unexpected " + quote(operands.get(most)) + "; the usage is "
+                    + (subcommand.command() + " " + subcommand.arguments).strip());
+        }
+    }
+
+    private static @Nullable Command information(Settings typed, Subcommand subcommand) {
+        if (typed.isOn(Option.HELP_ALL)) {
+            return new Command.Print(Help.ofEverything());
+        }
+        if (typed.isOn(Option.HELP)) {
+            return new Command.Print(Help.of(subcommand));
+        }
+        return typed.isOn(Option.VERSION) ? new Command.Print(Version.TEXT) : null;
+    }
+
+    private static Access access(Settings settings) {
+        Setting chosen = settings.get(Option.LAUNCHER);
+        Access.Launcher launcher = chosen == null ? Access.Launcher.AUTO : chosen.choice(Access.Launcher.values());
+        // Only the system's ssh can honour these two, so either one chooses it.
+        boolean tuned = settings.isOn(Option.SSH_COMMAND) || settings.isOn(Option.SSH_OPTION);
+        if (tuned
+                && (launcher == Access.Launcher.AUTO
+                        || launcher == Access.Launcher.SSH
+                        || settings.wins(Option.SSH_COMMAND, Option.LAUNCHER)
+                        || settings.wins(Option.SSH_OPTION, Option.LAUNCHER))) {
+            launcher = Access.Launcher.SSH;
+        }
+        // ssh keeps the first value that it is given for an option, so the strongest source goes first.
+        List<Setting> given = settings.all(Option.SSH_OPTION);
+        given.sort((a, b) -> b.source().compareTo(a.source()));
+        var sshOptions = new ArrayList<String>();
+        given.forEach(setting -> sshOptions.add(setting.text()));
+        String sshCommand = settings.text(Option.SSH_COMMAND);
+        Setting ports = settings.get(Option.PORT);
+        return new Access(
+                launcher,
+                sshCommand == null ? List.of() : ShellWords.split(sshCommand),
+                sshOptions,
+                settings.text(Option.SG),
+                settings.text(Option.IFACE),
+                ports == null ? 0 : ports.firstPort(),
+                ports == null ? 0 : ports.lastPort(),
+                settings.time(Option.CONNECT_TIMEOUT, CONNECT_TIMEOUT),
+                settings.time(Option.LOST_TIMEOUT, LOST_TIMEOUT),
+                settings.isOn(Option.VERBOSE));
+    }
+}

@@ -1,0 +1,105 @@
+package jrun.launcher.cli;
+
+import java.nio.file.Files;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import jrun.launcher.config.Option;
+import jrun.launcher.config.Setting;
+import jrun.launcher.config.Setting.Source;
+import jrun.launcher.config.Settings;
+import jrun.launcher.hosts.Allocation;
+import jrun.launcher.hosts.HostList;
+import jrun.launcher.hosts.KnownNames;
+import jrun.launcher.request.CallerFiles;
+import jrun.launcher.request.Host;
+import jrun.launcher.request.UsageException;
+import org.jspecify.annotations.Nullable;
+
+/** Decides where the hosts come from: options, else the scheduler, else the resident pool, else this machine. */
+final class HostChoice {
+    private final CallerFiles files;
+    private final List<Host> poolHosts;
+
+    /** A hostfile may be a pipe, which can be read only once. */
+    private final Map<String, HostList> hostfiles = new HashMap<>();
+
+    HostChoice(CallerFiles files, List<Host> poolHosts) {
+        this.files = files;
+        this.poolHosts = poolHosts;
+    }
+
+    HostList choose(Settings settings) {
+        HostList hosts = find(settings);
+        if (hosts.slots().isEmpty()) {
+            throw new UsageException("there is no host with a slot in " + hosts.source());
+        }
+        return hosts;
+    }
+
+    private HostList find(Settings settings) {
+        List<Setting> given = settings.all(Option.HOSTFILE, Option.HOSTS);
+        // A standing default must not take a batch job to hosts outside its allocation.
+        if (given.isEmpty() || !given.getLast().source().beats(Source.USER_FILE)) {
+            HostList allocation = new Allocation(files).hosts();
+            if (allocation != null) {
+                return allocation;
+            }
+        }
+        if (given.isEmpty()) {
+            return poolHosts.isEmpty()
+                    ? HostList.of("this machine", List.of(Host.named(KnownNames.thisMachine())))
+                    : HostList.of("the resident pool", poolHosts);
+        }
+        Setting file = settings.get(Option.HOSTFILE);
+        List<Setting> lists = settings.strongest(Option.HOSTS);
+        if (file != null && (lists.isEmpty() || file.source().beats(lists.getFirst().source()))) {
+            return hostfile(file);
+        }
+        boolean choosesFromFile = file != null
+                && (file.source().isTyped() || file.source() == lists.getFirst().source());
+        return listed(lists, file != null && choosesFromFile ? hostfile(file) : null);
+    }
+
+    private HostList hostfile(Setting file) {
+        try {
+            return hostfiles.computeIfAbsent(file.text(), name -> HostList.read(files, name));
+        } catch (UsageException e) {
+            throw file.source().isTyped() ? e : e.at(file.place());
+        }
+    }
+
+    private HostList listed(List<Setting> lists, @Nullable HostList from) {
+        Setting first = lists.getFirst();
+        String source = first.source().isTyped()
+                ? Scanner.POSITIONAL
+                : first.place().substring(0, (first.place() + ": ").indexOf(": "));
+        var hosts = new HostList(from == null ? source : source + " and " + from.source());
+        for (Setting list : lists) {
+            refuseFile(list);
+            try {
+                if (from == null) {
+                    hosts.addItems(list.text(), list.hostVariables());
+                } else if (list.hostVariables().isEmpty()) {
+                    hosts.addChosen(list.text(), from);
+                } else {
+                    throw new UsageException("a host with env cannot be used together with a hostfile; keep one");
+                }
+            } catch (UsageException e) {
+                throw e.at(list.place());
+            }
+        }
+        return hosts;
+    }
+
+    /** To mpirun_rsh, -host is short for -hostfile. A file that the host has left its output in is no hostfile. */
+    private void refuseFile(Setting list) {
+        String text = list.text();
+        if (!list.place().equals(Scanner.POSITIONAL)
+                && (text.contains("/") || text.contains("hosts") || text.contains("file"))
+                && Files.isRegularFile(files.path(text))) {
+            throw new UsageException(list.place() + " takes host names, and " + text + " is a file; use -hostfile " + text
+                    + (text.contains("/") ? "" : ", or " + list.place() + " " + text + ":1 for a host of that name"));
+        }
+    }
+}

@@ -1,0 +1,179 @@
+package jrun.launcher.cli;
+
+import static jrun.launcher.request.Text.quote;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import jrun.launcher.config.Option;
+import jrun.launcher.config.Setting;
+import jrun.launcher.config.Settings;
+import jrun.launcher.config.ShellWords;
+import jrun.launcher.config.Spelling;
+import jrun.launcher.config.Subcommand;
+import jrun.launcher.hosts.KnownNames;
+import jrun.launcher.request.CallerFiles;
+import jrun.launcher.request.Text;
+import jrun.launcher.request.UsageException;
+
+/**
+ * Tells {@code node2 node3 ./app} from {@code nice time ./app}. mpirun_rsh counts words, and so mistakes programs for
+ * hosts; this looks at what each word names.
+ */
+final class HostOrProgram {
+    private final CallerFiles files;
+    private final KnownNames knownNames;
+
+    HostOrProgram(CallerFiles files, KnownNames knownNames) {
+        this.files = files;
+        this.knownNames = knownNames;
+    }
+
+    /**
+     * How many of the words are hosts.
+     *
+     * @param words from the first that is not an option, to the end of the segment
+     * @param before the options before them
+     */
+    int countHosts(List<String> words, List<Setting> before) {
+        if (words.isEmpty() || words.getFirst().contains("/")) {
+            return 0;
+        }
+        Settings options = Settings.NONE.with(before);
+        boolean hostsGiven = !options.all(Option.HOSTS, Option.HOSTFILE).isEmpty();
+        int ranks = options.number(Option.NP, 0);
+        String first = words.getFirst();
+        if (isProgram(first)) {
+            int hosts = hostsGiven ? 0 : beforeNextProgram(words);
+            if (hosts > 0 && (knownNames.contains(first) || (hosts > 1 && areSiblings(first, words.get(1))))) {
+                throw readsBothWays(words, hosts, quote(first) + " names both a host and a program");
+            }
+            return 0;
+        }
+        refuseSubcommand(first, words.size() == 1 && before.isEmpty());
+        int hosts = hostsBeforeUnknownProgram(words, hostsGiven ? 0 : ranks);
+        if (hostsGiven && hosts > 0 && isSurelyHost(first)) {
+            throw new UsageException("hosts are given both with an option and as " + quote(first) + "; keep one");
+        }
+        return hostsGiven ? 0 : hosts;
+    }
+
+    /** The first word is no program here, so it is a host, or a program that only the nodes have, or a typo. */
+    private int hostsBeforeUnknownProgram(List<String> words, int ranks) {
+        String first = words.getFirst();
+        int evident = 0;
+        while (evident < words.size() && isEvidentHost(words.get(evident), first)) {
+            evident++;
+        }
+        boolean isSure = isSurelyHost(first) || evident > 1;
+        int hosts = beforeNextProgram(words);
+        if (hosts > 0 && (isSure || !isData(words.get(hosts)))) {
+            if (ranks > 0 && hosts > Math.max(ranks, evident)) {
+                throw readsBothWays(words, hosts, "there are more words before the program than -np has ranks");
+            }
+            return hosts;
+        }
+        boolean oneHostARank = ranks > 0
+                && words.size() > ranks
+                && countCouldBeHosts(words) >= ranks
+                && !OptionReader.isOption(words.get(ranks))
+                && !isData(words.get(ranks));
+        if (isSure) {
+            return oneHostARank ? Math.max(ranks, evident) : evident;
+        }
+        if (oneHostARank && !Text.isAssignment(words.getLast())) {
+            throw readsBothWays(words, ranks, quote(first) + " is neither a program here nor a host that jrun knows");
+        }
+        return 0;
+    }
+
+    /** How many possible hosts lead up to variables and a word that is surely a program; 0 if there is none. */
+    private int beforeNextProgram(List<String> words) {
+        int most = countCouldBeHosts(words);
+        int hosts = Math.min(1, most);
+        while (hosts < most && !isProgram(words.get(hosts))) {
+            hosts++;
+        }
+        int program = hosts;
+        while (program < words.size() && Text.isAssignment(words.get(program))) {
+            program++;
+        }
+        return program < words.size() && isProgram(words.get(program)) ? hosts : 0;
+    }
+
+    private static int countCouldBeHosts(List<String> words) {
+        int count = 0;
+        while (count < words.size() && KnownNames.couldBeHost(words.get(count))) {
+            count++;
+        }
+        return count;
+    }
+
+    private boolean isEvidentHost(String word, String first) {
+        return KnownNames.couldBeHost(word)
+                && (isSurelyHost(word) || areSiblings(word, first))
+                && !isProgram(word);
+    }
+
+    /** A name that is known, an address, or a word with a user, a count or a range. */
+    private boolean isSurelyHost(String word) {
+        return KnownNames.couldBeHost(word)
+                && (!Text.isName(word, "._-") || Text.number(word.replace(".", "")) >= 0 || knownNames.contains(word));
+    }
+
+    /** Like node2 and node3. */
+    private static boolean areSiblings(String a, String b) {
+        return withoutDigits(a).equals(withoutDigits(b));
+    }
+
+    private static String withoutDigits(String word) {
+        var rest = new StringBuilder(word);
+        for (int i = rest.length() - 1; i >= 0; i--) {
+            if (Text.isDigit(rest.charAt(i))) {
+                rest.deleteCharAt(i);
+            }
+        }
+        return rest.toString();
+    }
+
+    /** Whether the word is a path, or names something to run on this machine. */
+    boolean isProgram(String word) {
+        if (word.contains("/") || word.equals("jrun-hello")) {
+            return !OptionReader.isOption(word);
+        }
+        for (String directory :
+                files.caller().environment().getOrDefault("PATH", "/usr/bin:/bin").split(":", -1)) {
+            if (!directory.isEmpty() && isExecutable(files.path(directory + "/" + word))) {
+                return true;
+            }
+        }
+        return isExecutable(files.path(word));
+    }
+
+    private boolean isData(String word) {
+        Path path = files.path(word);
+        return Files.exists(path) && !isExecutable(path);
+    }
+
+    private static boolean isExecutable(Path path) {
+        return Files.isRegularFile(path) && Files.isExecutable(path);
+    }
+
+    private static void refuseSubcommand(String word, boolean isAlone) {
+        if (Subcommand.named(word) != null) {
+            throw new UsageException("a subcommand comes before its options: jrun " + word + " [options]");
+        }
+        String meant = isAlone ? Spelling.nearest(word, List.of("status", "doctor", "down"), 1) : null;
+        if (meant != null) {
+            throw new UsageException(quote(word) + " is not a program here; did you mean 'jrun " + meant + "'?");
+        }
+    }
+
+    private static UsageException readsBothWays(List<String> words, int hosts, String why) {
+        var asHosts = new ArrayList<>(List.of("-hosts", String.join(",", words.subList(0, hosts))));
+        asHosts.addAll(words.subList(hosts, words.size()));
+        return new UsageException("this line reads two ways, as " + why + "; write one of\n  jrun [options] "
+                + ShellWords.join(asHosts) + "\n  jrun [options] -- " + ShellWords.join(words));
+    }
+}

@@ -1,0 +1,75 @@
+package jrun.launcher.cli;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import jrun.launcher.config.Option;
+import jrun.launcher.config.OtherLaunchers;
+import jrun.launcher.config.Setting;
+import jrun.launcher.config.Settings;
+import jrun.launcher.request.CallerFiles;
+import jrun.launcher.request.JobRequest.Program;
+import jrun.launcher.request.UsageException;
+import org.jspecify.annotations.Nullable;
+
+/** Works out one program's directory and environment. */
+record ProgramBuilder(CallerFiles files, Settings settings) {
+    Program build(List<String> command) {
+        if (command.getFirst().isEmpty()) {
+            throw new UsageException("the program's name is empty; is a variable in the script unset?");
+        }
+        String directory = settings.text(Option.WDIR);
+        return new Program(command, files.absolute(directory == null ? "." : directory), inherited(), variables());
+    }
+
+    private @Nullable List<String> inherited() {
+        Setting rule = settings.oneOf(
+                Option.ENVALL, Option.ENVNONE, Option.ENVLIST, Option.GENVALL, Option.GENVNONE, Option.GENVLIST);
+        if (rule == null || rule.option() == Option.ENVALL || rule.option() == Option.GENVALL) {
+            return null;
+        }
+        var names = new ArrayList<String>();
+        if (rule.option() == Option.ENVLIST || rule.option() == Option.GENVLIST) {
+            for (String name : rule.text().split(",", -1)) {
+                if (!name.isBlank()) {
+                    names.add(name.strip());
+                }
+            }
+        }
+        return names;
+    }
+
+    private Map<String, String> variables() {
+        var variables = new LinkedHashMap<String, String>();
+        for (Setting setting : settings.all(Option.ENV, Option.GENV, Option.X, Option.MCA)) {
+            String text = setting.text();
+            int equals = text.indexOf('=');
+            if (equals < 0) {
+                passOn(text, variables);
+            } else {
+                String name = text.substring(0, equals);
+                variables.put(setting.option() == Option.MCA ? mcaVariable(name) : name, text.substring(equals + 1));
+            }
+        }
+        return variables;
+    }
+
+    /** {@code -x NAME} and Open MPI's {@code -x PREFIX*}. A variable that is not set stays so, as scripts expect. */
+    private void passOn(String pattern, Map<String, String> variables) {
+        String prefix = pattern.endsWith("*") ? pattern.substring(0, pattern.length() - 1) : null;
+        files.caller().environment().forEach((name, value) -> {
+            if (prefix == null ? name.equals(pattern) : name.startsWith(prefix)) {
+                variables.put(name, value);
+            }
+        });
+    }
+
+    private static String mcaVariable(String parameter) {
+        if (OtherLaunchers.isLauncherParameter(parameter)) {
+            throw new UsageException("--mca " + parameter + " is not supported, as it tunes Open MPI's own launcher;"
+                    + " see --ssh-command, --ssh-option, --iface, --map-by and --bind-to");
+        }
+        return "OMPI_MCA_" + parameter;
+    }
+}

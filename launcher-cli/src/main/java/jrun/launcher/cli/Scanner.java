@@ -1,0 +1,106 @@
+package jrun.launcher.cli;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import jrun.launcher.config.Option;
+import jrun.launcher.config.Option.Scope;
+import jrun.launcher.config.Segment;
+import jrun.launcher.config.Setting;
+import jrun.launcher.config.Setting.Source;
+import jrun.launcher.config.Subcommand;
+import jrun.launcher.request.Text;
+import jrun.launcher.request.UsageException;
+
+/** Sorts the words of a job into settings for all of it and programs with settings of their own. */
+final class Scanner {
+    /** The place of a host that is typed without an option. */
+    static final String POSITIONAL = "the command line";
+
+    final List<Setting> shared = new ArrayList<>();
+    final List<Segment> programs = new ArrayList<>();
+
+    private final HostOrProgram hostOrProgram;
+
+    Scanner(HostOrProgram hostOrProgram) {
+        this.hostOrProgram = hostOrProgram;
+    }
+
+    /** Reads {@code [options] [HOST...] [VAR=value...] PROGRAM [ARG...] [: ...]}, in which the program may be absent. */
+    void scanCommandLine(List<String> line) {
+        var words = new ArrayDeque<>(line);
+        List<Setting> settings = readUpToProgram(words, true);
+        if (words.isEmpty()) {
+            shared.addAll(settings);
+            return;
+        }
+        addProgram(settings, words, true);
+        if (words.poll() != null) {
+            scanPrograms(words);
+        }
+    }
+
+    /** Reads programs that are not the first on the command line. */
+    void scanPrograms(Deque<String> words) {
+        do {
+            addProgram(readUpToProgram(words, false), words, false);
+        } while (words.poll() != null);
+    }
+
+    private List<Setting> readUpToProgram(Deque<String> words, boolean mayNameHosts) {
+        var settings = new ArrayList<Setting>();
+        boolean expectHosts = mayNameHosts;
+        while (!words.isEmpty()) {
+            String word = words.element();
+            if (word.equals("--")) {
+                words.remove();
+                break;
+            } else if (OptionReader.isOption(word)) {
+                settings.add(OptionReader.read(words, Subcommand.RUN));
+            } else if (Text.isAssignment(word)) {
+                settings.add(new Setting(Option.ENV, words.remove(), Source.COMMAND_LINE, "VAR=value"));
+                expectHosts = false;
+            } else {
+                int hosts = expectHosts ? hostOrProgram.countHosts(untilColon(words), settings) : 0;
+                if (hosts == 0) {
+                    break;
+                }
+                for (int i = 0; i < hosts; i++) {
+                    settings.add(new Setting(Option.HOSTS, words.remove(), Source.COMMAND_LINE, POSITIONAL));
+                }
+                expectHosts = false;
+            }
+        }
+        return settings;
+    }
+
+    private void addProgram(List<Setting> settings, Deque<String> words, boolean isFirst) {
+        List<String> command = untilColon(words);
+        command.forEach(_ -> words.remove());
+        if (command.isEmpty()) {
+            throw new UsageException("a program is missing; a lone ':' separates two, as in -n 1 ./a : -n 4 ./b");
+        }
+        var own = new ArrayList<Setting>();
+        for (Setting setting : settings) {
+            Scope scope = setting.option().scope;
+            if (scope == Scope.JOB || scope == Scope.TYPED || (isFirst && scope != Scope.PROGRAM)) {
+                shared.add(setting);
+            } else {
+                own.add(new Setting(setting.option(), setting.text(), Source.COMMAND_LINE_PROGRAM, setting.place()));
+            }
+        }
+        programs.add(new Segment(command, own));
+    }
+
+    private static List<String> untilColon(Deque<String> words) {
+        var taken = new ArrayList<String>();
+        for (String word : words) {
+            if (word.equals(":")) {
+                break;
+            }
+            taken.add(word);
+        }
+        return taken;
+    }
+}

@@ -1,0 +1,166 @@
+package jrun.launcher.cli;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import jrun.agent.binding.Binder;
+import jrun.agent.binding.Share;
+import jrun.agent.binding.Topology;
+import jrun.launcher.config.ShellWords;
+import jrun.launcher.request.Host;
+import jrun.launcher.request.JobRequest;
+import jrun.launcher.request.JobRequest.Program;
+import jrun.launcher.request.JobRequest.Slot;
+import jrun.protocol.Binding;
+import jrun.protocol.HostRanges;
+
+/** The text of {@code -show}: what a launch would do. */
+public final class Show {
+    private final JobRequest job;
+    private final StringBuilder text = new StringBuilder();
+    private final Map<Host, List<Integer>> ranksByHost = new LinkedHashMap<>();
+
+    private Show(JobRequest job) {
+        this.job = job;
+        for (int rank = 0; rank < job.ranks().size(); rank++) {
+            Host host = job.ranks().get(rank).slot().host();
+            ranksByHost.computeIfAbsent(host, _ -> new ArrayList<>()).add(rank);
+        }
+    }
+
+    /**
+     * Describes a job.
+     *
+     * @param environment the caller's, which says what GPUs it can see
+     */
+    public static String describe(JobRequest job, String remoteCommand, Map<String, String> environment) {
+        var show = new Show(job);
+        show.hosts();
+        show.ranks();
+        show.programs();
+        show.binding(environment);
+        show.line("Remote command: " + remoteCommand);
+        return show.text.toString();
+    }
+
+    public static String describe(JobRequest job, String remoteCommand) {
+        return describe(job, remoteCommand, Map.of());
+    }
+
+    private void hosts() {
+        var names = new LinkedHashSet<String>();
+        job.slots().forEach(slot -> names.add(slot.host().name()));
+        line("Hosts: " + HostRanges.fold(names) + " (" + count(job.slots().size(), "slot") + ", from "
+                + job.hostSource() + ")");
+    }
+
+    private void ranks() {
+        line("Ranks: " + job.ranks().size() + " on " + count(ranksByHost.size(), "host"));
+        int width = 0;
+        for (Host host : ranksByHost.keySet()) {
+            width = Math.max(width, name(host).length());
+        }
+        for (Map.Entry<Host, List<Integer>> host : ranksByHost.entrySet()) {
+            Map<Map<String, String>, List<Integer>> byVariables = new LinkedHashMap<>();
+            for (int rank : host.getValue()) {
+                Slot slot = job.ranks().get(rank).slot();
+                byVariables.computeIfAbsent(slot.variables(), _ -> new ArrayList<>()).add(rank);
+            }
+            String name = name(host.getKey());
+            String start = "  " + name + " ".repeat(width - name.length() + 2);
+            byVariables.forEach((variables, ranks) -> line(start + ranks(ranks) + assignments(variables)));
+        }
+    }
+
+    private void programs() {
+        Map<Integer, List<Integer>> ranksByProgram = new TreeMap<>();
+        for (int rank = 0; rank < job.ranks().size(); rank++) {
+            int program = job.ranks().get(rank).program();
+            ranksByProgram.computeIfAbsent(program, _ -> new ArrayList<>()).add(rank);
+        }
+        ranksByProgram.forEach((index, ranks) -> {
+            Program program = job.programs().get(index);
+            line((job.programs().size() == 1 ? "Program: " : "Program " + index + ", " + ranks(ranks) + ": ")
+                    + ShellWords.join(program.command()));
+            line("  directory  " + ShellWords.join(List.of(program.directory())));
+            List<String> inherited = program.inherited();
+            if (inherited != null) {
+                line("  inherits   " + (inherited.isEmpty() ? "no variables" : String.join(",", inherited)));
+            }
+            if (!program.variables().isEmpty()) {
+                line("  variables" + assignments(program.variables()));
+            }
+        });
+    }
+
+    private void binding(Map<String, String> callers) {
+        Binding binding = job.binding();
+        if (binding.unit() == Binding.Unit.NONE && binding.gpusPerRank() == 0) {
+            line("Binding: none");
+            return;
+        }
+        Map.Entry<Host, List<Integer>> first = ranksByHost.entrySet().iterator().next();
+        List<Integer> ranks = first.getValue();
+        line("Binding: " + summary(binding) + ". Each node works out its own; on hardware like this machine's, "
+                + first.getKey().name() + " would give");
+        var environment = new HashMap<>(callers);
+        environment.putAll(job.programs().getFirst().variables());
+        environment.putAll(job.ranks().getFirst().slot().variables());
+        try {
+            List<Share> shares = Binder.divide(binding, ranks.size(), Topology.ownCpus(), environment);
+            for (int i = 0; i < shares.size(); i++) {
+                BitSet cpus = shares.get(i).cpus();
+                var devices = new HashMap<>(shares.get(i).variables());
+                devices.keySet().removeAll(Binder.ALREADY_BOUND.keySet());
+                line("  rank " + ranks.get(i)
+                        + (cpus == null ? "" : "  CPUs " + HostRanges.numbers(cpus.stream().boxed().toList()))
+                        + assignments(devices));
+            }
+        } catch (IllegalArgumentException | IOException e) {
+            line("  an error: " + e.getMessage());
+        }
+    }
+
+    private static String summary(Binding binding) {
+        var parts = new ArrayList<String>();
+        if (binding.unit() == Binding.Unit.CORE) {
+            parts.add(count(binding.cpusPerRank(), "core"));
+        } else if (binding.unit() != Binding.Unit.NONE) {
+            parts.add(binding.unit() == Binding.Unit.NUMA ? "a NUMA node" : "a socket");
+        }
+        if (binding.gpusPerRank() > 0) {
+            parts.add(count(binding.gpusPerRank(), "GPU"));
+        }
+        return String.join(" and ", parts) + " for each rank";
+    }
+
+    private static String name(Host host) {
+        return (host.user() == null ? "" : host.user() + "@")
+                + host.name()
+                + (host.port() == 0 ? "" : " port=" + host.port());
+    }
+
+    private static String ranks(List<Integer> ranks) {
+        return (ranks.size() == 1 ? "rank " : "ranks ") + HostRanges.numbers(ranks);
+    }
+
+    private static String assignments(Map<String, String> variables) {
+        var words = new ArrayList<String>();
+        new TreeMap<>(variables).forEach((name, value) -> words.add(name + "=" + ShellWords.join(List.of(value))));
+        return words.isEmpty() ? "" : "  " + String.join(" ", words);
+    }
+
+    private static String count(int count, String noun) {
+        return count + " " + noun + (count == 1 ? "" : "s");
+    }
+
+    private void line(String line) {
+        text.append(line).append('\n');
+    }
+}
