@@ -35,13 +35,13 @@ public final class CommandLine {
     private final CallerFiles files;
     private final String systemFile;
     private final HostChoice hostChoice;
-    private final HostOrProgram hostOrProgram;
+    private final KnownNames knownNames;
 
     CommandLine(Caller caller, List<Host> poolHosts, String systemFile) {
         this.files = new CallerFiles(caller);
         this.systemFile = systemFile;
         this.hostChoice = new HostChoice(files, poolHosts);
-        this.hostOrProgram = new HostOrProgram(files, new KnownNames(files, poolHosts));
+        this.knownNames = new KnownNames(files, poolHosts);
     }
 
     /**
@@ -68,7 +68,7 @@ public final class CommandLine {
     }
 
     private Command run(List<String> words) {
-        var scanner = new Scanner(hostOrProgram);
+        var scanner = new Scanner(files, knownNames);
         scanner.scanCommandLine(words);
         Settings typed = Settings.NONE.with(scanner.shared);
         Command information = information(typed, Subcommand.RUN);
@@ -157,7 +157,7 @@ public final class CommandLine {
                 .anyMatch(setting -> setting.source().isTyped());
         boolean hasProgram = subcommand == Subcommand.DOCTOR
                 && !operands.isEmpty()
-                && (hostsTyped || endsInProgram || hostOrProgram.isProgram(operands.getLast()));
+                && (hostsTyped || endsInProgram || isProgram(operands.getLast()));
         String program = hasProgram ? operands.removeLast() : null;
         refuseExtra(operands, hostsTyped ? 0 : operands.size(), subcommand);
         var named = new ArrayList<Setting>();
@@ -173,10 +173,15 @@ public final class CommandLine {
         return new Command.Up(hosts.hosts(), access(settings), settings.time(Option.IDLE, IDLE), slots);
     }
 
+    /** For doctor, whose hosts need no program after them, a name that is both is the host. */
+    private boolean isProgram(String word) {
+        return new HostOrProgram(files, knownNames, Settings.NONE).isProgram(word) && !knownNames.contains(word);
+    }
+
     private static void refuseExtra(List<String> operands, int most, Subcommand subcommand) {
         if (operands.size() > most) {
-            throw new UsageException("unexpected " + quote(operands.get(most)) + "; the usage is "
-                    + (subcommand.command() + " " + subcommand.arguments).strip());
+            throw new UsageException(
+                    "unexpected " + quote(operands.get(most)) + "; the usage is " + Help.usage(subcommand));
         }
     }
 

@@ -53,7 +53,8 @@ final class HostChoice {
         }
         Setting file = settings.get(Option.HOSTFILE);
         List<Setting> lists = settings.strongest(Option.HOSTS);
-        if (file != null && (lists.isEmpty() || file.source().beats(lists.getFirst().source()))) {
+        if (file != null
+                && (lists.isEmpty() || file.source().beats(lists.getFirst().source()))) {
             return hostfile(file);
         }
         boolean choosesFromFile = file != null
@@ -70,10 +71,8 @@ final class HostChoice {
     }
 
     private HostList listed(List<Setting> lists, @Nullable HostList from) {
-        Setting first = lists.getFirst();
-        String source = first.source().isTyped()
-                ? Scanner.POSITIONAL
-                : first.place().substring(0, (first.place() + ": ").indexOf(": "));
+        String place = lists.getFirst().place();
+        String source = place.startsWith("-") ? Scanner.POSITIONAL : place.substring(0, (place + ": ").indexOf(": "));
         var hosts = new HostList(from == null ? source : source + " and " + from.source());
         for (Setting list : lists) {
             refuseFile(list);
@@ -92,13 +91,14 @@ final class HostChoice {
         return hosts;
     }
 
-    /** To mpirun_rsh, -host is short for -hostfile. A file that the host has left its output in is no hostfile. */
+    /** To mpirun_rsh, -host is short for -hostfile. The name tells a hostfile from a file named after a host. */
     private void refuseFile(Setting list) {
         String text = list.text();
-        if (!list.place().equals(Scanner.POSITIONAL)
+        if (list.place().startsWith("-")
                 && (text.contains("/") || text.contains("hosts") || text.contains("file"))
                 && Files.isRegularFile(files.path(text))) {
-            throw new UsageException(list.place() + " takes host names, and " + text + " is a file; use -hostfile " + text
+            throw new UsageException(list.place() + " takes host names, and " + text + " is a file; use -hostfile "
+                    + text
                     + (text.contains("/") ? "" : ", or " + list.place() + " " + text + ":1 for a host of that name"));
         }
     }

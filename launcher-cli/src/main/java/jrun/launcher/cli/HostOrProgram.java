@@ -7,7 +7,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import jrun.launcher.config.Option;
-import jrun.launcher.config.Setting;
 import jrun.launcher.config.Settings;
 import jrun.launcher.config.ShellWords;
 import jrun.launcher.config.Spelling;
@@ -24,39 +23,57 @@ import jrun.launcher.request.UsageException;
 final class HostOrProgram {
     private final CallerFiles files;
     private final KnownNames knownNames;
+    private final Settings options;
 
-    HostOrProgram(CallerFiles files, KnownNames knownNames) {
+    /** Takes the options that stand before the words in question. */
+    HostOrProgram(CallerFiles files, KnownNames knownNames, Settings options) {
         this.files = files;
         this.knownNames = knownNames;
+        this.options = options;
     }
 
-    /**
-     * How many of the words are hosts.
-     *
-     * @param words from the first that is not an option, to the end of the segment
-     * @param before the options before them
-     */
-    int countHosts(List<String> words, List<Setting> before) {
+    /** How many of the words, from the first that is not an option to the end of the segment, are hosts. */
+    int countHosts(List<String> words) {
         if (words.isEmpty() || words.getFirst().contains("/")) {
             return 0;
         }
-        Settings options = Settings.NONE.with(before);
-        boolean hostsGiven = !options.all(Option.HOSTS, Option.HOSTFILE).isEmpty();
-        int ranks = options.number(Option.NP, 0);
         String first = words.getFirst();
-        if (isProgram(first)) {
-            int hosts = hostsGiven ? 0 : beforeNextProgram(words);
-            if (hosts > 0 && (knownNames.contains(first) || (hosts > 1 && areSiblings(first, words.get(1))))) {
-                throw readsBothWays(words, hosts, quote(first) + " names both a host and a program");
-            }
-            return 0;
+        boolean hostsGiven = !options.all(Option.HOSTS, Option.HOSTFILE).isEmpty();
+        int hosts = 0;
+        if (!isProgram(first)) {
+            refuseSubcommand(first, words.size() == 1);
+            hosts = hostsBeforeUnknownProgram(words, hostsGiven ? 0 : options.number(Option.NP, 0));
         }
-        refuseSubcommand(first, words.size() == 1 && before.isEmpty());
-        int hosts = hostsBeforeUnknownProgram(words, hostsGiven ? 0 : ranks);
-        if (hostsGiven && hosts > 0 && isSurelyHost(first)) {
+        if (!hostsGiven) {
+            refuseProgramThatIsHost(words, hosts);
+            return hosts;
+        }
+        if (hosts > 0 && isSurelyHost(first)) {
             throw new UsageException("hosts are given both with an option and as " + quote(first) + "; keep one");
         }
-        return hostsGiven ? 0 : hosts;
+        return 0;
+    }
+
+    /** Says where hosts come from. A missing wrapper such as valgrind reads as a host, and its report must say so. */
+    String sourceOf(List<String> hosts) {
+        boolean isSure =
+                isSurelyHost(hosts.getFirst()) || (hosts.size() > 1 && areSiblings(hosts.get(0), hosts.get(1)));
+        return Scanner.POSITIONAL + (isSure ? "" : ", where " + hosts.getFirst() + " is not a program");
+    }
+
+    /** A cluster may well have a host named head, test or node. */
+    private void refuseProgramThatIsHost(List<String> words, int program) {
+        List<String> rest = words.subList(program, words.size());
+        if (rest.size() < 2 || !isProgram(rest.getFirst())) {
+            return;
+        }
+        String word = rest.getFirst();
+        boolean hasSibling = (program > 0 && areSiblings(word, words.getFirst()))
+                || (areSiblings(word, rest.get(1)) && !isProgram(rest.get(1)));
+        int more = hasSibling || knownNames.contains(word) ? beforeNextProgram(rest) : 0;
+        if (more > 0 && !isData(rest.get(more))) {
+            throw readsBothWays(words, program + more, program, quote(word) + " names both a host and a program");
+        }
     }
 
     /** The first word is no program here, so it is a host, or a program that only the nodes have, or a typo. */
@@ -67,10 +84,17 @@ final class HostOrProgram {
             evident++;
         }
         boolean isSure = isSurelyHost(first) || evident > 1;
+        if (!isSure && Files.isRegularFile(inWorkingDirectory(first))) {
+            return 0; // A script that lacks its execute bit, which the launch reports.
+        }
         int hosts = beforeNextProgram(words);
         if (hosts > 0 && (isSure || !isData(words.get(hosts)))) {
             if (ranks > 0 && hosts > Math.max(ranks, evident)) {
-                throw readsBothWays(words, hosts, "there are more words before the program than -np has ranks");
+                throw readsBothWays(
+                        words,
+                        hosts,
+                        isSure ? Math.max(ranks, evident) : 0,
+                        "more words could be hosts than -np has ranks");
             }
             return hosts;
         }
@@ -83,7 +107,8 @@ final class HostOrProgram {
             return oneHostARank ? Math.max(ranks, evident) : evident;
         }
         if (oneHostARank && !Text.isAssignment(words.getLast())) {
-            throw readsBothWays(words, ranks, quote(first) + " is neither a program here nor a host that jrun knows");
+            throw readsBothWays(
+                    words, ranks, 0, quote(first) + " is neither a program here nor a host that jrun knows");
         }
         return 0;
     }
@@ -111,9 +136,7 @@ final class HostOrProgram {
     }
 
     private boolean isEvidentHost(String word, String first) {
-        return KnownNames.couldBeHost(word)
-                && (isSurelyHost(word) || areSiblings(word, first))
-                && !isProgram(word);
+        return KnownNames.couldBeHost(word) && (isSurelyHost(word) || areSiblings(word, first)) && !isProgram(word);
     }
 
     /** A name that is known, an address, or a word with a user, a count or a range. */
@@ -142,17 +165,24 @@ final class HostOrProgram {
         if (word.contains("/") || word.equals("jrun-hello")) {
             return !OptionReader.isOption(word);
         }
-        for (String directory :
-                files.caller().environment().getOrDefault("PATH", "/usr/bin:/bin").split(":", -1)) {
+        for (String directory : files.caller()
+                .environment()
+                .getOrDefault("PATH", "/usr/bin:/bin")
+                .split(":", -1)) {
             if (!directory.isEmpty() && isExecutable(files.path(directory + "/" + word))) {
                 return true;
             }
         }
-        return isExecutable(files.path(word));
+        return isExecutable(inWorkingDirectory(word));
+    }
+
+    private Path inWorkingDirectory(String word) {
+        String directory = options.text(Option.WDIR);
+        return files.path(directory == null || word.startsWith("/") ? word : directory + "/" + word);
     }
 
     private boolean isData(String word) {
-        Path path = files.path(word);
+        Path path = inWorkingDirectory(word);
         return Files.exists(path) && !isExecutable(path);
     }
 
@@ -164,16 +194,21 @@ final class HostOrProgram {
         if (Subcommand.named(word) != null) {
             throw new UsageException("a subcommand comes before its options: jrun " + word + " [options]");
         }
-        String meant = isAlone ? Spelling.nearest(word, List.of("status", "doctor", "down"), 1) : null;
+        String meant = isAlone ? Spelling.nearest(word, List.of("status", "doctor"), 1) : null;
         if (meant != null) {
             throw new UsageException(quote(word) + " is not a program here; did you mean 'jrun " + meant + "'?");
         }
     }
 
-    private static UsageException readsBothWays(List<String> words, int hosts, String why) {
-        var asHosts = new ArrayList<>(List.of("-hosts", String.join(",", words.subList(0, hosts))));
-        asHosts.addAll(words.subList(hosts, words.size()));
-        return new UsageException("this line reads two ways, as " + why + "; write one of\n  jrun [options] "
-                + ShellWords.join(asHosts) + "\n  jrun [options] -- " + ShellWords.join(words));
+    private static UsageException readsBothWays(List<String> words, int moreHosts, int fewerHosts, String why) {
+        return new UsageException("this line reads two ways, as " + why + "; write one of"
+                + spelledOut(words, moreHosts) + spelledOut(words, fewerHosts));
+    }
+
+    private static String spelledOut(List<String> words, int hosts) {
+        var line = new ArrayList<>(
+                hosts == 0 ? List.of("--") : List.of("-hosts", String.join(",", words.subList(0, hosts))));
+        line.addAll(words.subList(hosts, words.size()));
+        return "\n  jrun [options] " + ShellWords.join(line);
     }
 }

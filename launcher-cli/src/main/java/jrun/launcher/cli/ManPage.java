@@ -87,6 +87,9 @@ final class ManPage {
 
     /** Keeps dashes, quotes and tildes as they must be typed. */
     private static String escape(String text) {
-        return text.replace("\\", "\\e").replace("-", "\\-").replace("'", "\\(aq").replace("~", "\\(ti");
+        return text.replace("\\", "\\e")
+                .replace("-", "\\-")
+                .replace("'", "\\(aq")
+                .replace("~", "\\(ti");
     }
 }

@@ -45,12 +45,18 @@ final class OptionReader {
     }
 
     private static String value(Option option, String spelling, @Nullable String attached, Deque<String> words) {
+        if (option.value == Value.OPTIONAL_TIME
+                && attached == null
+                && Value.TIME.accepts(words.isEmpty() ? "" : words.element())) {
+            return words.remove();
+        }
         if (option.value == Value.FLAG || option.value == Value.OPTIONAL_TIME) {
             return attached == null ? "true" : attached;
         }
         String first = attached == null ? words.poll() : attached;
         // An option in place of the value means that the value is missing, as when $N is empty in -np $N -f hosts.
-        if (first == null || (attached == null && isOption(first) && Option.named(Option.withoutDashes(first)) != null)) {
+        if (first == null
+                || (attached == null && isOption(first) && Option.named(Option.withoutDashes(first)) != null)) {
             throw new UsageException(spelling + " needs " + option.value.expected);
         }
         if (option.value != Value.PAIR || first.contains("=")) {

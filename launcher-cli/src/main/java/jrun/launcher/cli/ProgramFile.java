@@ -16,8 +16,9 @@ final class ProgramFile {
 
     static void scan(CallerFiles files, Setting file, Scanner scanner) {
         String name = file.text();
-        List<String> lines =
-                files.read("program file", name, Limits.CONFIG_MEGABYTES).lines().toList();
+        List<String> lines = files.read("program file", name, Limits.CONFIG_MEGABYTES)
+                .lines()
+                .toList();
         int next = 0;
         while (next < lines.size()) {
             String place = name + ":" + (next + 1);
@@ -49,10 +50,13 @@ final class ProgramFile {
         if (colonAfterCount) {
             words = new ArrayList<>(ShellWords.split(line.substring(0, Math.max(colon, 0))));
             if (words.size() != 2 || !List.of("-n", "-np").contains(words.getFirst())) {
-                throw new UsageException("expected '-n COUNT : PROGRAM [ARG...]'; for lines with no colon use -configfile");
+                throw new UsageException(
+                        "expected '-n COUNT : PROGRAM [ARG...]'; for lines with no colon use -configfile");
             }
             words.addAll(ShellWords.split(line.substring(colon + 1)));
-        } else if (words.size() > 2 && words.getFirst().startsWith("-n") && words.get(2).equals(":")) {
+        } else if (words.size() > 2
+                && words.getFirst().startsWith("-n")
+                && words.get(2).equals(":")) {
             throw new UsageException("this is a line for mpirun_rsh; use -config, or take the colon out");
         } else if (words.getLast().equals(":")) {
             words.removeLast(); // Hydra's files end each program with one.

@@ -9,7 +9,10 @@ import jrun.launcher.config.Option.Scope;
 import jrun.launcher.config.Segment;
 import jrun.launcher.config.Setting;
 import jrun.launcher.config.Setting.Source;
+import jrun.launcher.config.Settings;
 import jrun.launcher.config.Subcommand;
+import jrun.launcher.hosts.KnownNames;
+import jrun.launcher.request.CallerFiles;
 import jrun.launcher.request.Text;
 import jrun.launcher.request.UsageException;
 
@@ -21,13 +24,15 @@ final class Scanner {
     final List<Setting> shared = new ArrayList<>();
     final List<Segment> programs = new ArrayList<>();
 
-    private final HostOrProgram hostOrProgram;
+    private final CallerFiles files;
+    private final KnownNames knownNames;
 
-    Scanner(HostOrProgram hostOrProgram) {
-        this.hostOrProgram = hostOrProgram;
+    Scanner(CallerFiles files, KnownNames knownNames) {
+        this.files = files;
+        this.knownNames = knownNames;
     }
 
-    /** Reads {@code [options] [HOST...] [VAR=value...] PROGRAM [ARG...] [: ...]}, in which the program may be absent. */
+    /** Reads {@code [options] [HOST...] [VAR=value...] PROGRAM [ARG...] [: ...]}. The program may be absent. */
     void scanCommandLine(List<String> line) {
         var words = new ArrayDeque<>(line);
         List<Setting> settings = readUpToProgram(words, true);
@@ -61,18 +66,24 @@ final class Scanner {
             } else if (Text.isAssignment(word)) {
                 settings.add(new Setting(Option.ENV, words.remove(), Source.COMMAND_LINE, "VAR=value"));
                 expectHosts = false;
-            } else {
-                int hosts = expectHosts ? hostOrProgram.countHosts(untilColon(words), settings) : 0;
-                if (hosts == 0) {
-                    break;
-                }
-                for (int i = 0; i < hosts; i++) {
-                    settings.add(new Setting(Option.HOSTS, words.remove(), Source.COMMAND_LINE, POSITIONAL));
-                }
+            } else if (expectHosts) {
+                readHosts(words, settings);
                 expectHosts = false;
+            } else {
+                break;
             }
         }
         return settings;
+    }
+
+    private void readHosts(Deque<String> words, List<Setting> settings) {
+        var hostOrProgram = new HostOrProgram(files, knownNames, Settings.NONE.with(settings));
+        List<String> segment = untilColon(words);
+        List<String> hosts = segment.subList(0, hostOrProgram.countHosts(segment));
+        if (!hosts.isEmpty()) {
+            String source = hostOrProgram.sourceOf(hosts);
+            hosts.forEach(_ -> settings.add(new Setting(Option.HOSTS, words.remove(), Source.COMMAND_LINE, source)));
+        }
     }
 
     private void addProgram(List<Setting> settings, Deque<String> words, boolean isFirst) {

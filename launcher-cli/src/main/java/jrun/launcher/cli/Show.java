@@ -70,7 +70,9 @@ public final class Show {
             Map<Map<String, String>, List<Integer>> byVariables = new LinkedHashMap<>();
             for (int rank : host.getValue()) {
                 Slot slot = job.ranks().get(rank).slot();
-                byVariables.computeIfAbsent(slot.variables(), _ -> new ArrayList<>()).add(rank);
+                byVariables
+                        .computeIfAbsent(slot.variables(), _ -> new ArrayList<>())
+                        .add(rank);
             }
             String name = name(host.getKey());
             String start = "  " + name + " ".repeat(width - name.length() + 2);
@@ -119,7 +121,11 @@ public final class Show {
                 var devices = new HashMap<>(shares.get(i).variables());
                 devices.keySet().removeAll(Binder.ALREADY_BOUND.keySet());
                 line("  rank " + ranks.get(i)
-                        + (cpus == null ? "" : "  CPUs " + HostRanges.numbers(cpus.stream().boxed().toList()))
+                        + (cpus == null
+                                ? ""
+                                : "  CPUs "
+                                        + HostRanges.numbers(
+                                                cpus.stream().boxed().toList()))
                         + assignments(devices));
             }
         } catch (IllegalArgumentException | IOException e) {

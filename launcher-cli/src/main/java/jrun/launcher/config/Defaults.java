@@ -14,8 +14,14 @@ public final class Defaults {
     public static final String SYSTEM_FILE = "/etc/jrun/config.yaml";
 
     /** What jrun gives to ranks, which may run jrun again, and what its start script reads. */
-    private static final List<String> NOT_OPTIONS =
-            List.of("JRUN_RANK", "JRUN_SIZE", "JRUN_LOCAL_RANK", "JRUN_LOCAL_SIZE", "JRUN_JOB_ID", "JRUN_JVM_OPTIONS", "JRUN_RUNTIME_DIR");
+    private static final List<String> NOT_OPTIONS = List.of(
+            "JRUN_RANK",
+            "JRUN_SIZE",
+            "JRUN_LOCAL_RANK",
+            "JRUN_LOCAL_SIZE",
+            "JRUN_JOB_ID",
+            "JRUN_JVM_OPTIONS",
+            "JRUN_RUNTIME_DIR");
 
     private Defaults() {}
 

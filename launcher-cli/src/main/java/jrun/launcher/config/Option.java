@@ -1,10 +1,10 @@
 package jrun.launcher.config;
 
-import static jrun.launcher.config.Option.Scope.TYPED_FIRST_FOR_ALL;
 import static jrun.launcher.config.Option.Scope.FIRST_FOR_ALL;
 import static jrun.launcher.config.Option.Scope.JOB;
 import static jrun.launcher.config.Option.Scope.PROGRAM;
 import static jrun.launcher.config.Option.Scope.TYPED;
+import static jrun.launcher.config.Option.Scope.TYPED_FIRST_FOR_ALL;
 
 import java.util.HashMap;
 import java.util.List;
@@ -33,7 +33,12 @@ public enum Option {
     ENV("-env", Value.PAIR, PROGRAM, "run", "Set a variable for one program"),
     GENV("-genv", Value.PAIR, TYPED, "run", "Set a variable for all programs"),
     X("-x", Value.VARIABLE, TYPED_FIRST_FOR_ALL, "run", "+Set or pass on a variable, as in Open MPI"),
-    MCA("--mca -gmca", Value.PAIR, TYPED_FIRST_FOR_ALL, "run", "+Set OMPI_MCA_NAME, a parameter of the Open MPI library"),
+    MCA(
+            "--mca -gmca",
+            Value.PAIR,
+            TYPED_FIRST_FOR_ALL,
+            "run",
+            "+Set OMPI_MCA_NAME, a parameter of the Open MPI library"),
     ENVLIST("-envlist", Value.NAMES, PROGRAM, "run", "Pass on only these of the caller's variables"),
     ENVNONE("-envnone", Value.FLAG, PROGRAM, "run", "+Pass on none of the caller's variables"),
     ENVALL("-envall", Value.FLAG, PROGRAM, "run", "+Pass on all of the caller's variables (default)"),

@@ -52,7 +52,7 @@ public enum Value {
                 .toList();
     }
 
-    boolean accepts(String text) {
+    public boolean accepts(String text) {
         long number = Text.number(text);
         Duration time = time(text);
         return switch (this) {
@@ -101,7 +101,8 @@ public enum Value {
                 at++;
             }
             String unit = text.substring(start + amount.length(), at).strip();
-            boolean isNumber = Text.number(amount.replace(".", "")) >= 0 && amount.indexOf('.') == amount.lastIndexOf('.');
+            boolean isNumber =
+                    Text.number(amount.replace(".", "")) >= 0 && amount.indexOf('.') == amount.lastIndexOf('.');
             // A bare number is seconds, but the 30 of 1h30 could as well be minutes.
             long scale = millisIn(unit.isEmpty() && amount.equals(text) ? "s" : unit);
             if (!isNumber || scale == 0) {

@@ -19,7 +19,11 @@ import org.yaml.snakeyaml.error.MarkedYAMLException;
  *
  * @param place {@code file:line}, of the key if the value has one
  */
-record Yaml(String place, @Nullable String scalar, @Nullable List<Yaml> list, @Nullable Map<String, Yaml> mapping) {
+record Yaml(
+        String place,
+        @Nullable String scalar,
+        @Nullable List<Yaml> list,
+        @Nullable Map<String, Yaml> mapping) {
     private static final int DEEPEST = 10;
 
     static Yaml parse(String file, String text) {
@@ -28,15 +32,18 @@ record Yaml(String place, @Nullable String scalar, @Nullable List<Yaml> list, @N
             if (parser.nextToken() != null && !parser.getText().isEmpty()) {
                 throw new UsageException("a second YAML document starts here; keep one").at(place(parser, file));
             }
-            return document == null || "".equals(document.scalar) ? new Yaml(file, null, null, Map.of()) : document;
+            return document == null ? new Yaml(file, "", null, null) : document;
         } catch (IOException e) {
-            throw syntaxError(file, e);
+            throw syntaxError(file, text, e);
         }
     }
 
-    private static UsageException syntaxError(String file, IOException e) {
+    private static UsageException syntaxError(String file, String text, IOException e) {
         if (e.getCause() instanceof MarkedYAMLException marked && marked.getProblemMark() != null) {
             String problem = marked.getProblem().contains("TAB") ? "indent with spaces, not tabs" : marked.getProblem();
+            if (text.contains("\u00A0")) {
+                problem += "; the file has no-break spaces, which YAML does not take for spaces";
+            }
             return new UsageException("not valid YAML: " + problem)
                     .at(file + ":" + (marked.getProblemMark().getLine() + 1));
         }
@@ -90,6 +97,9 @@ record Yaml(String place, @Nullable String scalar, @Nullable List<Yaml> list, @N
     }
 
     Map<String, Yaml> entries(String what) {
+        if ("".equals(scalar)) {
+            return Map.of();
+        }
         if (mapping == null) {
             throw error(what + " must hold 'key: value' lines, with a space after the colon");
         }

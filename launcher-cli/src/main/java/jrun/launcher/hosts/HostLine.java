@@ -35,6 +35,9 @@ final class HostLine {
 
     /** Reads a line that is not blank and has no comment. */
     HostLine(String text) {
+        if (text.length() > Limits.HOST_LINE_LENGTH) {
+            throw new UsageException("the line is longer than the limit of " + Limits.HOST_LINE_LENGTH + " characters");
+        }
         List<String> fields = fields(text);
         if (fields.isEmpty()) {
             throw new UsageException("a host name is missing");
@@ -145,7 +148,7 @@ final class HostLine {
         if (equals < 0) {
             if (Text.isLetter(field.charAt(0))) {
                 throw new UsageException("unexpected " + quote(field)
-                        + " after the host; write one host a line, and start a comment with #");
+                        + " after the host; a file has one host a line and comments after #, and a list has commas");
             }
             setSlots(field);
             return;

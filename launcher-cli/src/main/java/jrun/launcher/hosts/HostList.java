@@ -104,7 +104,7 @@ public final class HostList {
             int comment = line.indexOf('#');
             line = comment < 0 ? line : line.substring(0, comment);
             try {
-                if (!Text.fields(line).isEmpty()) {
+                if (!Text.isBlank(line)) {
                     add(new HostLine(line));
                 }
             } catch (UsageException e) {

@@ -47,8 +47,8 @@ public record CallerFiles(Caller caller) {
         try (InputStream in = Files.newInputStream(path(name.equals("-") ? "/dev/stdin" : name))) {
             bytes = in.readNBytes((mostMegabytes << 20) + 1);
         } catch (NoSuchFileException _) {
-            throw new UsageException(
-                    "cannot read " + file + ": no such file" + (name.startsWith("/") ? "" : " in " + caller.directory()));
+            throw new UsageException("cannot read " + file + ": no such file"
+                    + (name.startsWith("/") ? "" : " in " + caller.directory()));
         } catch (AccessDeniedException _) {
             throw new UsageException("cannot read " + file + ": permission denied");
         } catch (IOException e) {

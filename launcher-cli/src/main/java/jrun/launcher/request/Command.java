@@ -16,7 +16,12 @@ public sealed interface Command {
      * @param cold leave a resident pool alone
      * @param keep how long the pool stays up unused afterwards, or null if it ends with the job
      */
-    record Run(JobRequest job, Access access, boolean show, boolean cold, @Nullable Duration keep) implements Command {}
+    record Run(
+            JobRequest job,
+            Access access,
+            boolean show,
+            boolean cold,
+            @Nullable Duration keep) implements Command {}
 
     /**
      * Starts a resident pool.

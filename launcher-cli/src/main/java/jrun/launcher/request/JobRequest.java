@@ -43,7 +43,10 @@ public record JobRequest(
      * @param variables set explicitly, so they win over everything inherited
      */
     public record Program(
-            List<String> command, String directory, @Nullable List<String> inherited, Map<String, String> variables) {}
+            List<String> command,
+            String directory,
+            @Nullable List<String> inherited,
+            Map<String, String> variables) {}
 
     /**
      * Where the ranks' input comes from and their output goes.

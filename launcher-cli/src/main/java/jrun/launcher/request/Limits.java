@@ -9,6 +9,8 @@ public final class Limits {
 
     public static final int HOST_NAME_LENGTH = 255;
 
+    public static final int HOST_LINE_LENGTH = 131_072;
+
     public static final int HOSTFILE_MEGABYTES = 32;
 
     /** For YAML files and files of programs. */
