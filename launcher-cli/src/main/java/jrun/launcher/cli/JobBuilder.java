@@ -11,6 +11,7 @@ import jrun.launcher.config.Option;
 import jrun.launcher.config.Segment;
 import jrun.launcher.config.Setting;
 import jrun.launcher.config.Settings;
+import jrun.launcher.hosts.HostList;
 import jrun.launcher.hosts.Placement;
 import jrun.launcher.request.CallerFiles;
 import jrun.launcher.request.Host;
@@ -39,6 +40,7 @@ final class JobBuilder {
     /** Programs that name the same hosts share a placement, so that each goes on where the last stopped. */
     private final Map<String, Placement> placements = new LinkedHashMap<>();
 
+    private final HostList offered = new HostList("the job");
     private final Map<Host, Integer> ranksByHost = new HashMap<>();
     private final List<Rank> ranks = new ArrayList<>();
 
@@ -61,10 +63,9 @@ final class JobBuilder {
             throw new UsageException(total.place() + " is " + total.number() + ", but the programs add up to "
                     + ranks.size() + " ranks; leave it out");
         }
-        var slots = new ArrayList<Slot>();
+        List<Slot> slots = offered.slots();
         var sources = new LinkedHashSet<String>();
         for (Placement placement : placements.values()) {
-            slots.addAll(placement.slots());
             sources.add(placement.source());
         }
         return new JobRequest(
@@ -114,13 +115,7 @@ final class JobBuilder {
             boolean byNode = mapping != null && mapping.is("node");
             placement = new Placement(hostChoice.choose(own), own.number(Option.PPN, 0), byNode, ranksByHost);
             placements.put(key.toString(), placement);
-            long offered = 0;
-            for (Placement each : placements.values()) {
-                offered += each.slots().size();
-            }
-            if (offered > Limits.RANKS) {
-                throw new UsageException("the hosts add up to more than the limit of " + Limits.RANKS + " slots");
-            }
+            offered.addAll(placement.slots());
         }
         return placement;
     }

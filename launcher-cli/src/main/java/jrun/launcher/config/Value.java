@@ -3,6 +3,7 @@ package jrun.launcher.config;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import jrun.launcher.request.Limits;
 import jrun.launcher.request.Text;
 import org.jspecify.annotations.Nullable;
@@ -54,15 +55,14 @@ public enum Value {
 
     public boolean accepts(String text) {
         long number = Text.number(text);
-        Duration time = time(text);
         return switch (this) {
             case FLAG -> truth(text) != null;
             case COUNT -> number >= 1 && number <= Limits.RANKS;
             case RANK, READER -> (number >= 0 && number < Limits.RANKS) || isChoice(text);
             case UNIVERSE -> (number >= 1 && number <= Integer.MAX_VALUE) || isChoice(text);
-            case TIME -> time != null && time.isPositive();
-            case DELAY -> time != null;
-            case LIMIT -> time != null || text.equals("none");
+            case TIME -> Objects.requireNonNullElse(time(text), Duration.ZERO).isPositive();
+            case DELAY -> time(text) != null;
+            case LIMIT -> time(text) != null || text.equals("none");
             case OPTIONAL_TIME -> TIME.accepts(text) || FLAG.accepts(text);
             case PORTS -> port(text, false) >= 1 && port(text, false) <= port(text, true);
             case NAMES -> !text.contains("=") && !text.contains("/") && !text.startsWith("-");

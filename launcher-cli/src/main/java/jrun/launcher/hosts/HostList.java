@@ -96,6 +96,10 @@ public final class HostList {
         }
     }
 
+    public void addAll(List<Slot> more) {
+        more.forEach(slot -> add(slot, 1));
+    }
+
     void addLines(String file, String text) {
         int number = 0;
         for (Iterator<String> lines = text.lines().iterator(); lines.hasNext(); ) {
