@@ -90,12 +90,24 @@ public final class CommandLine {
             ProgramFile.scan(files, file, scanner);
         }
         if (programs.isEmpty()) {
-            throw new UsageException("no program to run; try 'jrun -np 4 jrun-hello', or see jrun --help");
+            throw noProgram(scanner.shared);
         }
         settings = settings.with(scanner.shared);
         JobRequest job = new JobBuilder(files, hostChoice, settings).build(programs);
         boolean cold = settings.wins(Option.COLD, Option.KEEP);
         return new Command.Run(job, access(settings), settings.isOn(Option.SHOW), cold, keep(settings));
+    }
+
+    private static UsageException noProgram(List<Setting> typed) {
+        // An option that lacks its value takes the program for it.
+        Setting last = typed.isEmpty() ? null : typed.getLast();
+        boolean tookProgram =
+                last != null && last.place().startsWith("-") && last.text().contains("/");
+        return new UsageException("no program to run"
+                + (last != null && tookProgram
+                        ? " after " + last.place() + ", whose value is " + quote(last.text())
+                        : "")
+                + "; try 'jrun -np 4 jrun-hello', or see jrun --help");
     }
 
     private static void refuseTypedProgram(Setting file, List<Segment> typed) {

@@ -194,6 +194,10 @@ final class HostOrProgram {
         if (Subcommand.named(word) != null) {
             throw new UsageException("a subcommand comes before its options: jrun " + word + " [options]");
         }
+        if (word.equals("run") || word.equals("version")) {
+            throw new UsageException(quote(word) + " is neither a subcommand nor a program here; "
+                    + (word.equals("run") ? "leave it out" : "use --version"));
+        }
         String meant = isAlone ? Spelling.nearest(word, List.of("status", "doctor"), 1) : null;
         if (meant != null) {
             throw new UsageException(quote(word) + " is not a program here; did you mean 'jrun " + meant + "'?");

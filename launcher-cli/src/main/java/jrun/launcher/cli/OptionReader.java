@@ -17,14 +17,20 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes one option and its value off the front of the words. */
 final class OptionReader {
+    /** Word processors and web pages put these in place of a typed dash. */
+    private static final String TYPOGRAPHIC_DASHES = "\u2010\u2011\u2013\u2014\u2212";
+
     private OptionReader() {}
 
     static boolean isOption(String word) {
-        return word.length() > 1 && word.charAt(0) == '-';
+        return word.length() > 1 && (word.charAt(0) == '-' || TYPOGRAPHIC_DASHES.indexOf(word.charAt(0)) >= 0);
     }
 
     static Setting read(Deque<String> words, Subcommand subcommand) {
         String word = words.remove();
+        if (word.charAt(0) != '-') {
+            throw new UsageException(quote(word) + " starts with a typographic dash; type it as -" + word.substring(1));
+        }
         int equals = word.indexOf('=');
         String spelling = equals < 0 ? word : word.substring(0, equals);
         String attached = equals < 0 ? null : word.substring(equals + 1);

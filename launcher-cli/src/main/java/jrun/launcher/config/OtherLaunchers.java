@@ -78,9 +78,12 @@ public final class OtherLaunchers {
         if (option == Option.BIND_TO && text.equalsIgnoreCase("package")) {
             return "socket";
         }
+        if (option == Option.MAP_BY && text.equalsIgnoreCase("core")) {
+            return "slot";
+        }
         if (option == Option.MAP_BY && text.toLowerCase(Locale.ROOT).endsWith(":oversubscribe")) {
             String mapping = text.substring(0, text.lastIndexOf(':'));
-            return mapping.isEmpty() ? "slot" : mapping;
+            return mapping.isEmpty() ? "slot" : translate(option, mapping);
         }
         if (text.equals("-1")) {
             return option == Option.TIMEOUT ? "none" : option == Option.USIZE ? "infinite" : text;
@@ -95,6 +98,9 @@ public final class OtherLaunchers {
         }
         if (option == Option.MAP_BY) {
             return "; for places within a node use --bind-to and --cpus-per-rank";
+        }
+        if (option == Option.BIND_TO && parts.length == 2 && parts[0].equals("core") && Text.number(parts[1]) > 0) {
+            return "; use --cpus-per-rank " + parts[1];
         }
         if (option == Option.LAUNCHER) {
             return ", which is not supported" + (text.equals("rsh") ? "; use --ssh-command rsh" : "");

@@ -67,7 +67,7 @@ public enum Value {
             case PORTS -> port(text, false) >= 1 && port(text, false) <= port(text, true);
             case NAMES -> !text.contains("=") && !text.contains("/") && !text.startsWith("-");
             case PAIR -> text.indexOf('=') > 0;
-            case VARIABLE -> !text.isEmpty() && !text.startsWith("=");
+            case VARIABLE -> !text.isEmpty() && !text.startsWith("=") && !text.split("=", 2)[0].contains("/");
             case SSH_OPTION -> !text.startsWith("-") && (text.indexOf('=') > 0 || text.indexOf(' ') > 0);
             case GROUP, INTERFACE -> Text.isName(text, "._-:%") && !text.startsWith("-");
             case FILE, DIRECTORY, HOSTS, COMMAND -> !text.isBlank();
@@ -87,8 +87,13 @@ public enum Value {
         };
     }
 
-    /** Reads {@code 90}, {@code 1.5m} or {@code 1h30m}; null if the text is none of these. */
+    /** Reads {@code 90}, {@code 1.5m}, {@code 1h30m} or {@code 1:30:00}; null if the text is none of these. */
     static @Nullable Duration time(String text) {
+        // Schedulers disagree on what 10:00 means, but not on 1:00:00.
+        String[] clock = text.split(":", -1);
+        if (clock.length == 3 && Text.number(String.join("", clock)) >= 0) {
+            return time(clock[0] + "h" + clock[1] + "m" + clock[2] + "s");
+        }
         double millis = 0;
         int at = 0;
         do {

@@ -41,6 +41,7 @@ class CommandLineTest {
             -f hosts -N 3                       | a a a b b b
             -H a:3,b --map-by node              | a b a a
             -H a,b --map-by node:OVERSUBSCRIBE -n 3 | a b a
+            -H a:3,b --map-by core              | a a a b
             -host a,b,a -ppn 2                  | a a b b
             -host a -host b:2                   | a b b
             -f hosts -host b                    | b b
@@ -66,6 +67,12 @@ class CommandLineTest {
             -n 1048576 ./a : -n 1 ./b            | limit of 1048576 ranks
             -f hosts -ppn 1048576 ./app          | limit of 1048576 slots
             -np 2 -n 4 ./app                     | given twice
+            –np 2 ./app                          | typographic dash; type it as -np
+            -env A ./app                         | after -env, whose value is 'A=./app'
+            -x ./app input                       | -x takes NAME
+            run -np 2 ./app                      | leave it out
+            --bind-to core:2 ./app               | use --cpus-per-rank 2
+            --timeout 10:00 ./app                | --timeout takes a time
             -np4 ./app                           | did you mean -np 4?
             -hostfiel hosts ./app                | did you mean -hostfile?
             --output_dir out ./app               | did you mean --output-dir?
@@ -168,7 +175,7 @@ class CommandLineTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"--keep, 60", "--keep 5m, 5", "--keep --idle 7m, 7"})
+    @CsvSource({"--keep, 60", "--keep 5m, 5", "--keep=1:30:00, 90", "--keep --idle 7m, 7"})
     void keepTakesItsTimeFromItselfOrIdle(String options, int minutes) {
         assertThat(user.run(options + " ./app").keep()).hasMinutes(minutes);
     }
