@@ -3,6 +3,7 @@ package jrun.linux;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 
 /**
  * A child process in a session of its own: it has no terminal, and its group can be signalled as one. The pid stays
@@ -34,17 +35,20 @@ public final class Child {
      */
     public static Child start(
             String path, List<String> argv, Map<String, String> environment, String directory, int... descriptors) {
-        return start(path, argv, environment, directory, descriptors, () -> {});
+        return start(path, argv, environment, directory, descriptors, () -> () -> {});
     }
 
-    /** {@code lastStep} runs just before the program starts, to set what it inherits from this process. */
+    /**
+     * posix_spawn cannot set limits or a umask, so the child has to inherit them. {@code inherit} sets them on this
+     * process for the moment of the start, and gives back what undoes that.
+     */
     public static Child start(
             String path,
             List<String> argv,
             Map<String, String> environment,
             String directory,
             int[] descriptors,
-            Runnable lastStep) {
+            Supplier<Runnable> inherit) {
         var variables = new ArrayList<String>();
         environment.forEach((name, value) -> variables.add(name + "=" + value));
         try (var file = NativeBuffer.string(path);
@@ -61,15 +65,21 @@ public final class Child {
                 }
                 spawnCall("posix_spawn_file_actions_addclosefrom_np", actions.address(), descriptors.length);
                 spawnCall("posix_spawn_file_actions_addchdir_np", actions.address(), cwd.address());
-                lastStep.run();
-                spawnCall(
-                        "posix_spawn",
-                        pid.address(),
-                        file.address(),
-                        actions.address(),
-                        attributes.address(),
-                        words.address(),
-                        envp.address());
+                synchronized (Child.class) {
+                    Runnable undo = inherit.get();
+                    try {
+                        spawnCall(
+                                "posix_spawn",
+                                pid.address(),
+                                file.address(),
+                                actions.address(),
+                                attributes.address(),
+                                words.address(),
+                                envp.address());
+                    } finally {
+                        undo.run();
+                    }
+                }
             } finally {
                 Libc.call("posix_spawn_file_actions_destroy", actions.address());
             }

@@ -32,6 +32,10 @@ public final class Outlet {
         }
     }
 
+    public boolean isOpen() {
+        return !stopped;
+    }
+
     /** Bytes not yet written. */
     public long backlog() {
         return backlog;

@@ -31,7 +31,7 @@ public sealed interface FromAgent {
     /** Whole lines, except for a prompt or an overlong line. {@code last} marks the end of the stream. */
     record Output(int rank, boolean stderr, byte[] bytes, boolean last) implements News {}
 
-    /** The ranks have taken this many bytes of stdin. */
+    /** The ranks have taken this many bytes of stdin; -1 if none of them reads any more. */
     record InputTaken(int bytes) implements News {}
 
     /** The rank called MPI_Abort. */

@@ -1,0 +1,106 @@
+package jrun.agent;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import jrun.agent.cleanup.Watchdog;
+import jrun.agent.inspect.Inspector;
+import jrun.agent.job.NodeJob;
+import jrun.agent.job.NodeServices;
+import jrun.agent.pmi.NodePmi;
+import jrun.linux.EventLoop;
+import jrun.linux.Limit;
+import jrun.linux.Proc;
+import jrun.linux.Signals;
+import jrun.protocol.FromAgent;
+import jrun.protocol.JobSpec;
+import jrun.protocol.ToAgent;
+
+/** A node's jobs. It is the same code in a remote agent and inside the launcher, and lives on one loop. */
+public final class NodeAgent {
+    /** How long ranks get to tidy up when there is no coordinator left to time their grace. */
+    private static final long ORPHAN_GRACE_MILLIS = 2000;
+
+    private final NodeServices services;
+    private final Consumer<FromAgent> coordinator;
+    private final Map<Integer, NodeJob> jobs = new HashMap<>();
+    private boolean leaving;
+
+    public NodeAgent(EventLoop loop, NodeLogin login, Consumer<FromAgent> coordinator) {
+        this.coordinator = coordinator;
+        this.services = new NodeServices(loop, login, new NodePmi(loop), new Watchdog());
+        Limit.OPEN_FILES.setSoft(Limit.UNLIMITED);
+    }
+
+    /** Who this is. Ranks can share memory only within one kernel, host name, network and user. */
+    public static FromAgent.CheckIn checkIn() {
+        String machine = Proc.text("/proc/sys/kernel/random/boot_id") + " " + Proc.hostName() + " "
+                + Proc.link("/proc/self/ns/net") + " " + Proc.uid();
+        return new FromAgent.CheckIn(
+                machine, Proc.hostName(), Integer.parseInt(Proc.link("/proc/self")));
+    }
+
+    public void receive(ToAgent message) {
+        switch (message) {
+            case ToAgent.ForJob(int number, ToAgent.Order order) -> {
+                NodeJob job = jobs.get(number);
+                if (job != null) {
+                    job.obey(order);
+                }
+            }
+            case ToAgent.Prepare(JobSpec spec) -> {
+                var job = new NodeJob(spec, services, news -> report(spec.job(), news));
+                jobs.put(spec.job(), job);
+                job.prepare();
+            }
+            case ToAgent.Ask ask ->
+                Inspector.answer(
+                        ask.question(),
+                        number -> jobs.containsKey(number) ? jobs.get(number).view() : null,
+                        services.login(),
+                        reply -> services.loop()
+                                .execute(() -> coordinator.accept(new FromAgent.Answer(ask.number(), reply))));
+            case ToAgent.Shutdown() -> leave();
+            case ToAgent.Welcome _, ToAgent.Heartbeat _ -> {}
+        }
+    }
+
+    /** Ends every job, then stops the loop. */
+    public void leave() {
+        if (!leaving) {
+            leaving = true;
+            endAll(Signals.TERM);
+            services.loop().after(ORPHAN_GRACE_MILLIS, () -> endAll(Signals.KILL));
+            stopIfDone();
+        }
+    }
+
+    /** For when the loop has crashed: the watchdog ends whatever is still running. */
+    public void abandon() {
+        services.watchdog().release();
+    }
+
+    private void endAll(int signal) {
+        for (NodeJob job : List.copyOf(jobs.values())) {
+            job.discardOutput();
+            job.obey(new ToAgent.End(signal));
+        }
+    }
+
+    private void report(int job, FromAgent.News news) {
+        coordinator.accept(new FromAgent.OfJob(job, System.nanoTime(), news));
+        if (news instanceof FromAgent.Done) {
+            jobs.remove(job);
+            stopIfDone();
+        }
+    }
+
+    private void stopIfDone() {
+        if (leaving && jobs.isEmpty()) {
+            services.pmi().close();
+            services.watchdog().release();
+            services.loop().stop();
+        }
+    }
+}

@@ -1,0 +1,39 @@
+package jrun.agent.cleanup;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import jrun.linux.PrivateDirectory;
+import jrun.linux.Proc;
+
+/** A job's temporary directory. Its name follows from the job's mark, so the sweeper can find it too. */
+public final class Scratch {
+    private Scratch() {}
+
+    public static Path create(Mark mark) throws IOException {
+        return Files.createDirectories(PrivateDirectory.create(Proc.environment()).resolve(name(mark)));
+    }
+
+    public static void remove(Mark mark) {
+        Path parent = PrivateDirectory.path(Proc.environment());
+        if (PrivateDirectory.isSafe(parent)) {
+            removeTree(parent.resolve(name(mark)).toFile());
+        }
+    }
+
+    private static String name(Mark mark) {
+        return "job-" + Long.toString(mark.fileLocks(), Character.MAX_RADIX);
+    }
+
+    private static void removeTree(File file) {
+        // Deleting first means that a link is removed and never followed.
+        if (!file.delete() && !Files.isSymbolicLink(file.toPath())) {
+            File[] children = file.listFiles();
+            for (File child : children == null ? new File[0] : children) {
+                removeTree(child);
+            }
+            file.delete();
+        }
+    }
+}

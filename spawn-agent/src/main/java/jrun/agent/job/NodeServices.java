@@ -1,0 +1,9 @@
+package jrun.agent.job;
+
+import jrun.agent.NodeLogin;
+import jrun.agent.cleanup.Watchdog;
+import jrun.agent.pmi.NodePmi;
+import jrun.linux.EventLoop;
+
+/** What all jobs on a node share. */
+public record NodeServices(EventLoop loop, NodeLogin login, NodePmi pmi, Watchdog watchdog) {}

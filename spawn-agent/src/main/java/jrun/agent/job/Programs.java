@@ -1,0 +1,58 @@
+package jrun.agent.job;
+
+import java.util.LinkedHashMap;
+import java.util.Map;
+import jrun.agent.NodeLogin;
+import jrun.agent.Refusal;
+import jrun.agent.pmi.ResolvedProgram;
+import jrun.linux.FileAccess;
+import jrun.linux.Installation;
+import jrun.protocol.JobSpec;
+
+/** Finds a job's programs on this node, before any rank starts anywhere. */
+public final class Programs {
+    private Programs() {}
+
+    /** Looks in PATH, then in the working directory, then among jrun's own programs. */
+    public static ResolvedProgram resolve(JobSpec.Program program, NodeLogin login, boolean loginWins) {
+        Map<String, String> environment = new LinkedHashMap<>(loginWins ? program.inherited() : login.environment());
+        environment.putAll(loginWins ? login.environment() : program.inherited());
+        String directory = program.directory();
+        environment.put("PWD", directory);
+        environment.putAll(program.variables());
+        if (!FileAccess.isDirectory(directory)) {
+            String trouble = FileAccess.exists(directory) ? " cannot be entered" : " does not exist";
+            throw new Refusal(
+                    Refusal.CANNOT_LAUNCH,
+                    "the working directory " + directory + trouble + "\nUse a directory that every host has: -wdir DIR");
+        }
+        String name = program.command().getFirst();
+        String path = FileAccess.findProgram(name, environment, directory);
+        if (!name.contains("/")) {
+            for (String folder : new String[] {directory, Installation.home() + "/bin"}) {
+                if (path == null || !FileAccess.isProgram(path)) {
+                    String candidate = folder + "/" + name;
+                    path = FileAccess.isProgram(candidate) || (path == null && FileAccess.exists(candidate))
+                            ? candidate
+                            : path;
+                }
+            }
+        }
+        if (path == null || name.isEmpty()) {
+            String where = name.contains("/") ? "" : " in PATH or in " + directory;
+            throw new Refusal(
+                    Refusal.NOT_FOUND,
+                    "the program " + name + " was not found" + where
+                            + "\nInstall it there, or keep it on a shared file system.");
+        }
+        if (!FileAccess.isProgram(path)) {
+            throw new Refusal(
+                    Refusal.NOT_EXECUTABLE,
+                    FileAccess.isDirectory(path)
+                            ? "the program " + name + " is a directory, and not executable"
+                            : "the program " + name + " is not executable (" + path + ")"
+                                    + "\nTry chmod +x, and check that its file system is not mounted noexec.");
+        }
+        return new ResolvedProgram(path, program.command(), directory, environment);
+    }
+}

@@ -1,0 +1,203 @@
+package jrun.agent.job;
+
+import java.io.File;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import jrun.agent.NodeLogin;
+import jrun.agent.Refusal;
+import jrun.agent.binding.Binder;
+import jrun.agent.binding.Share;
+import jrun.agent.cleanup.Mark;
+import jrun.agent.pmi.ResolvedProgram;
+import jrun.linux.Affinity;
+import jrun.linux.Child;
+import jrun.linux.Libc;
+import jrun.linux.Limit;
+import jrun.linux.SystemCallException;
+import jrun.protocol.Binding;
+import jrun.protocol.Inheritance;
+import jrun.protocol.JobSpec;
+import org.jspecify.annotations.Nullable;
+
+/** Works out how each of the node's ranks is to start, refusing what cannot work, and then starts them. */
+final class RankStarter {
+    /** stdin, stdout, stderr, PMI and a pidfd. */
+    private static final int DESCRIPTORS_PER_RANK = 5;
+
+    private static final int SPARE_DESCRIPTORS = 32;
+    private static final int ENOENT = 2;
+    private static final int ENOEXEC = 8;
+    private static final int EACCES = 13;
+
+    private final JobSpec spec;
+    private final NodeLogin login;
+    private final Mark mark;
+    private final List<@Nullable ResolvedProgram> programs = new ArrayList<>();
+    private final List<ResolvedProgram> commands = new ArrayList<>();
+    private final @Nullable List<Share> shares;
+
+    RankStarter(JobSpec spec, NodeLogin login, Mark mark) {
+        this.spec = spec;
+        this.login = login;
+        this.mark = mark;
+        spec.programs().forEach(unresolved -> programs.add(null));
+        for (JobSpec.Rank rank : spec.ranks()) {
+            ResolvedProgram program = programs.get(rank.program());
+            if (program == null) {
+                program = Programs.resolve(
+                        spec.programs().get(rank.program()),
+                        login,
+                        spec.settings().loginWins());
+                programs.set(rank.program(), program);
+            }
+            commands.add(Wrappers.wrap(program, rank.wrapper()));
+        }
+        requireDescriptors();
+        shares = divideNode();
+    }
+
+    /** Indexed as in the job's spec; null where no rank here runs that program. */
+    List<@Nullable ResolvedProgram> programs() {
+        return programs;
+    }
+
+    Map<String, String> environment(int localRank) {
+        JobSpec.Rank rank = spec.ranks().get(localRank);
+        Map<String, String> environment = new LinkedHashMap<>(commands.get(localRank).environment());
+        environment.putAll(rank.variables());
+        if (shares != null) {
+            environment.putAll(shares.get(localRank).variables());
+        }
+        for (String prefix : List.of("JRUN_", "MV2_COMM_WORLD_")) {
+            environment.put(prefix + "RANK", Integer.toString(rank.rank()));
+            environment.put(prefix + "SIZE", Integer.toString(spec.layout().size()));
+            environment.put(prefix + "LOCAL_RANK", Integer.toString(localRank));
+            environment.put(prefix + "LOCAL_SIZE", Integer.toString(spec.ranks().size()));
+        }
+        environment.put("MPI_LOCALRANKID", Integer.toString(localRank));
+        environment.put("MPI_LOCALNRANKS", Integer.toString(spec.ranks().size()));
+        environment.put("JRUN_JOB_ID", spec.name());
+        return environment;
+    }
+
+    Child start(int localRank, Map<String, String> environment, int[] descriptors) {
+        ResolvedProgram program = commands.get(localRank);
+        BitSet cpus = shares == null ? null : shares.get(localRank).cpus();
+        String path = program.path();
+        List<String> argv = program.command();
+        while (true) {
+            try {
+                return Child.start(path, argv, environment, program.directory(), descriptors, () -> inherit(cpus));
+            } catch (SystemCallException failure) {
+                if (failure.errno() == ENOEXEC && path.equals(program.path()) && isText(path)) {
+                    // A script with no #! line is a shell script, as it is to a shell.
+                    argv = new ArrayList<>(argv);
+                    argv.set(0, path);
+                    argv.addFirst("sh");
+                    path = "/bin/sh";
+                } else if (failure.errno() != Libc.EAGAIN || !raiseProcessLimit()) {
+                    throw refusal(program, failure, localRank);
+                }
+            }
+        }
+    }
+
+    private Runnable inherit(@Nullable BitSet cpus) {
+        Inheritance caller = spec.settings().inheritance();
+        BitSet ownCpus = cpus == null ? null : Affinity.get();
+        if (cpus != null) {
+            Affinity.set(cpus);
+        }
+        int umask = Libc.call("umask", caller.umask());
+        long stack = Limit.STACK.setSoft(caller.stack());
+        long core = Limit.CORE.setSoft(caller.core());
+        // RDMA registers memory, and fails at the usual soft limit.
+        long locked = Limit.LOCKED_MEMORY.setSoft(Limit.UNLIMITED);
+        long locks = Limit.FILE_LOCKS.setSoft(mark.fileLocks());
+        long files = Limit.OPEN_FILES.setSoft(Math.max(caller.openFiles(), login.openFiles()));
+        return () -> {
+            Limit.OPEN_FILES.setSoft(files);
+            Limit.FILE_LOCKS.setSoft(locks);
+            Limit.LOCKED_MEMORY.setSoft(locked);
+            Limit.CORE.setSoft(core);
+            Limit.STACK.setSoft(stack);
+            Libc.call("umask", umask);
+            if (ownCpus != null) {
+                Affinity.set(ownCpus);
+            }
+        };
+    }
+
+    private static boolean raiseProcessLimit() {
+        return Limit.PROCESSES.setSoft(Limit.UNLIMITED) != Limit.PROCESSES.hard();
+    }
+
+    private static boolean isText(String path) {
+        try (var in = new FileInputStream(path)) {
+            byte[] head = in.readNBytes(80);
+            Arrays.sort(head);
+            return Arrays.binarySearch(head, (byte) 0) < 0;
+        } catch (IOException unreadable) {
+            return false;
+        }
+    }
+
+    private Refusal refusal(ResolvedProgram program, SystemCallException failure, int started) {
+        String cannot = "cannot run " + program.command().getFirst() + ": ";
+        return switch (failure.errno()) {
+            case ENOENT ->
+                new Refusal(
+                        Refusal.NOT_FOUND,
+                        cannot + "its interpreter was not found\nCheck its #! line, also for a CRLF line end.");
+            case ENOEXEC ->
+                new Refusal(Refusal.NOT_EXECUTABLE, cannot + "it is not a program for this kind of machine");
+            case EACCES -> new Refusal(Refusal.NOT_EXECUTABLE, cannot + failure.reason());
+            case Libc.EAGAIN -> {
+                long limit = Limit.PROCESSES.hard();
+                int missing = spec.ranks().size() - started;
+                yield new Refusal(
+                        Refusal.CANNOT_LAUNCH,
+                        "too few processes are allowed for " + spec.ranks().size() + " ranks: " + missing
+                                + " more are needed\n"
+                                + (limit == Limit.UNLIMITED
+                                        ? "Raise the cgroup's pids.max."
+                                        : "Raise the hard limit (ulimit -Hu) from " + limit + " to at least "
+                                                + (limit + missing) + ", and the cgroup's pids.max if it has one."));
+            }
+            default -> new Refusal(Refusal.CANNOT_LAUNCH, cannot + failure.reason());
+        };
+    }
+
+    private void requireDescriptors() {
+        int open = Objects.requireNonNullElse(new File("/proc/self/fd").list(), new String[0]).length;
+        long needed = open + SPARE_DESCRIPTORS + (long) DESCRIPTORS_PER_RANK * spec.ranks().size();
+        long limit = Limit.OPEN_FILES.hard();
+        if (needed > limit) {
+            throw new Refusal(
+                    Refusal.CANNOT_LAUNCH,
+                    spec.ranks().size() + " ranks need " + needed + " file descriptors, and the hard limit is " + limit
+                            + "\nRaise it (ulimit -Hn), or run fewer ranks on each host.");
+        }
+    }
+
+    private @Nullable List<Share> divideNode() {
+        Binding binding = spec.settings().binding();
+        if (binding.unit() == Binding.Unit.NONE && binding.gpusPerRank() == 0) {
+            return null;
+        }
+        Map<String, String> environment = new LinkedHashMap<>(commands.getFirst().environment());
+        environment.putAll(spec.ranks().getFirst().variables());
+        try {
+            return Binder.divide(binding, spec.ranks().size(), Affinity.get(), environment);
+        } catch (IllegalArgumentException impossible) {
+            throw new Refusal(Refusal.CANNOT_LAUNCH, String.valueOf(impossible.getMessage()));
+        }
+    }
+}

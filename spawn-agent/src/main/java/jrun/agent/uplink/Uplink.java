@@ -1,0 +1,162 @@
+package jrun.agent.uplink;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import jrun.agent.NodeAgent;
+import jrun.linux.EventLoop;
+import jrun.linux.Fd;
+import jrun.linux.OsText;
+import jrun.linux.Outlet;
+import jrun.linux.Proc;
+import jrun.linux.Sockets;
+import jrun.linux.TcpTable;
+import jrun.protocol.FromAgent;
+import jrun.protocol.ToAgent;
+import jrun.protocol.wire.Liveness;
+import jrun.protocol.wire.Ticket;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the coordinator and stays in touch. It tries the address that the login came from, soon the coordinator's other
+ * addresses, and last the login's own channel. The first route to bring a Welcome is kept.
+ */
+public final class Uplink {
+    private static final long OTHER_ADDRESSES_MILLIS = 250;
+    private static final long TUNNEL_MILLIS = 1000;
+
+    private final EventLoop loop;
+    private final Ticket ticket;
+    /** SSH_CONNECTION: the client's address and port, then this host's. Empty without sshd. */
+    private final List<String> login;
+
+    private final List<byte[]> untried = new ArrayList<>();
+    private final List<Route> trying = new ArrayList<>();
+    private boolean tunnelTried;
+    private @Nullable NodeAgent agent;
+    private @Nullable Route chosen;
+    private @Nullable Liveness liveness;
+
+    public Uplink(EventLoop loop, Ticket ticket, Map<String, String> environment) {
+        this.loop = loop;
+        this.ticket = ticket;
+        this.login = Proc.columns(environment.getOrDefault("SSH_CONNECTION", ""));
+    }
+
+    public void open(NodeAgent owner) {
+        agent = owner;
+        byte[] client = login.isEmpty()
+                ? new byte[0]
+                : InetAddress.ofLiteral(login.getFirst().split("%", -1)[0]).getAddress();
+        for (byte[] address : ticket.addresses()) {
+            if (Arrays.equals(address, client)) {
+                dial(address);
+            } else if (address.length != 4 || address[0] != 127) {
+                untried.add(address);
+            }
+        }
+        loop.after(OTHER_ADDRESSES_MILLIS, this::dialOthers);
+        loop.after(TUNNEL_MILLIS, this::tunnel);
+        moveOnIfIdle();
+    }
+
+    public void send(FromAgent message) {
+        if (chosen != null) {
+            chosen.send(message);
+        }
+    }
+
+    public void requireCheckedIn() throws IOException {
+        if (chosen == null) {
+            throw new IOException("the agent reached jrun neither by TCP nor over its login");
+        }
+    }
+
+    private void dial(byte[] address) {
+        int fd = Sockets.connect(address, ticket.port());
+        if (fd >= 0) {
+            trying.add(new Route(loop, fd, new Outlet(loop, fd, () -> {}), ticket, this::received, this::ended));
+        }
+    }
+
+    private void dialOthers() {
+        if (chosen == null) {
+            untried.forEach(this::dial);
+            untried.clear();
+        }
+    }
+
+    private void tunnel() {
+        if (chosen == null && !tunnelTried) {
+            tunnelTried = true;
+            Fd.makeNonBlocking(0);
+            Fd.makeNonBlocking(1);
+            var stdout = new Outlet(loop, 1, () -> {});
+            stdout.write(OsText.encode(Ticket.TUNNEL_MARK));
+            trying.add(new Route(loop, 0, stdout, ticket, this::received, this::ended));
+        }
+    }
+
+    private void moveOnIfIdle() {
+        if (trying.isEmpty()) {
+            dialOthers();
+        }
+        if (trying.isEmpty()) {
+            tunnel();
+        }
+        if (trying.isEmpty()) {
+            agent().leave();
+        }
+    }
+
+    private void received(Route route, ToAgent message) {
+        if (liveness == null) {
+            chosen = route;
+            trying.remove(route);
+            trying.forEach(Route::close);
+            liveness = livenessOf(route);
+            route.send(NodeAgent.checkIn());
+            scheduleBeat(route, liveness);
+        }
+        liveness.heard();
+        agent().receive(message);
+    }
+
+    private void ended(Route route) {
+        // The end of the login's channel means that the coordinator has given up.
+        if (chosen != null || route.fd() == 0) {
+            agent().leave();
+        } else {
+            trying.remove(route);
+            moveOnIfIdle();
+        }
+    }
+
+    private Liveness livenessOf(Route route) {
+        if (route.fd() != 0) {
+            return new Liveness(ticket.lostMillis(), Sockets.localPort(route.fd()), ticket.port());
+        }
+        return login.size() == 4
+                ? new Liveness(ticket.lostMillis(), Integer.parseInt(login.get(3)), Integer.parseInt(login.get(1)))
+                : new Liveness(ticket.lostMillis(), 0, 0);
+    }
+
+    private void scheduleBeat(Route route, Liveness peer) {
+        loop.after(peer.intervalMillis(), () -> {
+            if (peer.isLost(TcpTable::read)) {
+                route.ended();
+            } else {
+                route.send(new FromAgent.Heartbeat());
+                scheduleBeat(route, peer);
+            }
+        });
+    }
+
+    private NodeAgent agent() {
+        return Objects.requireNonNull(agent);
+    }
+}
