@@ -13,19 +13,36 @@ public final class PrivateDirectory {
     private static final int OWNER_ONLY_DIRECTORY = 0x41C0;
     private static final int SETGID = 0x400;
 
-    private PrivateDirectory() {}
+    private final String variable;
+    private final int self = Proc.uid();
+    private final Path directory;
 
-    public static Path path(Map<String, String> environment) {
-        String temporary = environment.getOrDefault("TMPDIR", "");
-        return Path.of(temporary.startsWith("/") ? temporary : "/tmp", "jrun-" + Integer.toUnsignedString(Proc.uid()));
+    private PrivateDirectory(String variable) {
+        this.variable = variable;
+        String parent = System.getenv(variable);
+        directory = Path.of(
+                parent != null && parent.startsWith("/") ? parent : "/tmp", "jrun-" + Integer.toUnsignedString(self));
+    }
+
+    /** Sockets ignore TMPDIR, which often differs between a prolog, the job and a second shell. */
+    public static PrivateDirectory forSockets() {
+        return new PrivateDirectory("JRUN_RUNTIME_DIR");
+    }
+
+    public static PrivateDirectory forScratch() {
+        return new PrivateDirectory("TMPDIR");
+    }
+
+    public Path path() {
+        return directory;
     }
 
     /** Whether the directory exists, and nobody else can have put anything in it. */
-    public static boolean isSafe(Path directory) {
+    public boolean isSafe() {
         try {
             Map<String, Object> file = Files.readAttributes(directory, "unix:uid,mode", LinkOption.NOFOLLOW_LINKS);
             return file.get("uid") instanceof Integer uid
-                    && uid == Proc.uid()
+                    && uid == self
                     && file.get("mode") instanceof Integer mode
                     && (mode & ~SETGID) == OWNER_ONLY_DIRECTORY;
         } catch (IOException missing) {
@@ -33,18 +50,17 @@ public final class PrivateDirectory {
         }
     }
 
-    public static Path create(Map<String, String> environment) throws IOException {
-        Path directory = path(environment);
+    public Path create() throws IOException {
         try {
             Files.createDirectory(
                     directory, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
         } catch (FileAlreadyExistsException exists) {
-            if (!isSafe(directory)) {
+            if (!isSafe()) {
                 throw new IOException(
-                        directory + " is not a directory of yours with mode 700; remove it or set TMPDIR", exists);
+                        directory + " is not a directory of yours with mode 700; remove it or set " + variable, exists);
             }
         } catch (IOException failure) {
-            throw new IOException("cannot create " + directory + "; set TMPDIR to a writable directory", failure);
+            throw new IOException("cannot create " + directory + "; set " + variable + " to a writable directory", failure);
         }
         return directory;
     }

@@ -79,6 +79,10 @@ public final class Proc {
         return text("/proc/sys/kernel/hostname");
     }
 
+    public static int pid() {
+        return Integer.parseInt(link("/proc/self"));
+    }
+
     public static int uid() {
         String ids = field(text("/proc/self/status"), "Uid:");
         return Integer.parseUnsignedInt(ids.substring(0, ids.indexOf('\t')));
@@ -86,9 +90,14 @@ public final class Proc {
 
     /** The environment that the launch script was started with, byte for byte. */
     public static Map<String, String> environment() {
+        return environment("self");
+    }
+
+    /** The same for another of this user's jrun processes. */
+    public static Map<String, String> environment(String pid) {
         var environment = new LinkedHashMap<String, String>();
         var setAside = new LinkedHashMap<String, String>();
-        for (String variable : OsText.splitAtNul(bytes("/proc/self/environ"))) {
+        for (String variable : OsText.splitAtNul(bytes("/proc/" + pid + "/environ"))) {
             int equals = variable.indexOf('=');
             if (variable.startsWith(SET_ASIDE) && equals > 0) {
                 setAside.put(variable.substring(SET_ASIDE.length(), equals), variable.substring(equals + 1));

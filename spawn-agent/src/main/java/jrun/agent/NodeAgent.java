@@ -38,7 +38,7 @@ public final class NodeAgent {
         String machine = Proc.text("/proc/sys/kernel/random/boot_id") + " " + Proc.hostName() + " "
                 + Proc.link("/proc/self/ns/net") + " " + Proc.uid();
         return new FromAgent.CheckIn(
-                machine, Proc.hostName(), Integer.parseInt(Proc.link("/proc/self")));
+                machine, Proc.hostName(), Proc.pid());
     }
 
     public void receive(ToAgent message) {

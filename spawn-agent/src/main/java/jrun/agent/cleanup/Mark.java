@@ -35,7 +35,7 @@ public record Mark(long fileLocks, String jobId) {
 
     /** Kills every process that bears the mark, and says whether any was alive. */
     public boolean killBearers() {
-        int self = Integer.parseInt(Proc.link("/proc/self"));
+        int self = Proc.pid();
         boolean alive = false;
         for (int pid : Proc.pids()) {
             if (pid != self && isBorneBy(pid)) {

@@ -5,20 +5,19 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import jrun.linux.PrivateDirectory;
-import jrun.linux.Proc;
 
 /** A job's temporary directory. Its name follows from the job's mark, so the sweeper can find it too. */
 public final class Scratch {
     private Scratch() {}
 
     public static Path create(Mark mark) throws IOException {
-        return Files.createDirectories(PrivateDirectory.create(Proc.environment()).resolve(name(mark)));
+        return Files.createDirectories(PrivateDirectory.forScratch().create().resolve(name(mark)));
     }
 
     public static void remove(Mark mark) {
-        Path parent = PrivateDirectory.path(Proc.environment());
-        if (PrivateDirectory.isSafe(parent)) {
-            removeTree(parent.resolve(name(mark)).toFile());
+        var parent = PrivateDirectory.forScratch();
+        if (parent.isSafe()) {
+            removeTree(parent.path().resolve(name(mark)).toFile());
         }
     }
 

@@ -79,7 +79,7 @@ public final class NodeJob implements PmiOwner {
         orRefuse(() -> {
             starter = new RankStarter(spec, services.login(), mark);
             services.watchdog().guard(mark);
-            pmi = services.pmi().open(spec, starter.programs(), this);
+            pmi = services.pmi().open(spec, this);
             report(new FromAgent.Prepared());
         });
     }
@@ -219,7 +219,7 @@ public final class NodeJob implements PmiOwner {
         rank.process.reap();
         loop.close(rank.pidfd);
         running.remove(rank.spec.rank());
-        Objects.requireNonNull(pmi).exited(rank.spec.rank());
+        Objects.requireNonNull(pmi).exited(rank.spec.rank(), status.shellCode() == 0);
         rank.streams.forEach(JobOutput.Stream::drain);
         boolean outOfMemory = status.signal() == Signals.KILL
                 && !Proc.field(OsText.decode(vmstatAtStart), "oom_kill ")

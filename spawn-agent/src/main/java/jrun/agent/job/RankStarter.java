@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -39,7 +40,6 @@ final class RankStarter {
     private final JobSpec spec;
     private final NodeLogin login;
     private final Mark mark;
-    private final List<@Nullable ResolvedProgram> programs = new ArrayList<>();
     private final List<ResolvedProgram> commands = new ArrayList<>();
     private final @Nullable List<Share> shares;
 
@@ -47,25 +47,15 @@ final class RankStarter {
         this.spec = spec;
         this.login = login;
         this.mark = mark;
-        spec.programs().forEach(unresolved -> programs.add(null));
+        var programs = new HashMap<Integer, ResolvedProgram>();
         for (JobSpec.Rank rank : spec.ranks()) {
-            ResolvedProgram program = programs.get(rank.program());
-            if (program == null) {
-                program = Programs.resolve(
-                        spec.programs().get(rank.program()),
-                        login,
-                        spec.settings().loginWins());
-                programs.set(rank.program(), program);
-            }
+            ResolvedProgram program = programs.computeIfAbsent(
+                    rank.program(),
+                    index -> Programs.resolve(spec.programs().get(index), login, spec.settings().loginWins()));
             commands.add(Wrappers.wrap(program, rank.wrapper()));
         }
         requireDescriptors();
         shares = divideNode();
-    }
-
-    /** Indexed as in the job's spec; null where no rank here runs that program. */
-    List<@Nullable ResolvedProgram> programs() {
-        return programs;
     }
 
     Map<String, String> environment(int localRank) {

@@ -1,0 +1,103 @@
+package jrun.launcher.caller;
+
+import java.io.FileDescriptor;
+import java.io.FileInputStream;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.IntConsumer;
+import jrun.linux.Proc;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * This process's streams and signals. They go through channels, which unlike streams can tell "not now" on a descriptor
+ * that some other program has made non-blocking.
+ */
+public final class OwnConsole implements Console {
+    private static final long RETRY_NANOS = 2_000_000;
+    private static final long BACKGROUND_NANOS = 200_000_000;
+
+    private final FileChannel stdout = new FileOutputStream(FileDescriptor.out).getChannel();
+    private final FileChannel stderr = new FileOutputStream(FileDescriptor.err).getChannel();
+    private final OwnSignals signals = new OwnSignals();
+    private @Nullable FileChannel stdin;
+    private ByteBuffer input = ByteBuffer.allocate(0);
+    private boolean stdinIsTerminal;
+
+    @Override
+    public void out(byte[] bytes) throws IOException {
+        write(false, ByteBuffer.wrap(bytes));
+    }
+
+    @Override
+    public void err(byte[] bytes) throws IOException {
+        write(true, ByteBuffer.wrap(bytes));
+    }
+
+    public void write(boolean toStderr, ByteBuffer bytes) throws IOException {
+        signals.writing(true);
+        try {
+            while (bytes.hasRemaining()) {
+                if ((toStderr ? stderr : stdout).write(bytes) == 0) {
+                    LockSupport.parkNanos(RETRY_NANOS);
+                }
+            }
+        } finally {
+            signals.writing(false);
+        }
+    }
+
+    @Override
+    public void sync() {}
+
+    @Override
+    public byte[] read() throws IOException {
+        if (stdin == null) {
+            stdin = new FileInputStream(FileDescriptor.in).getChannel();
+            input = ByteBuffer.allocate(256 << 10);
+            stdinIsTerminal = CallerProcess.isTerminal("self", 0);
+            if (stdinIsTerminal) {
+                signals.ignoreBackgroundReads();
+            }
+        }
+        while (true) {
+            try {
+                int count = stdin.read(input.clear());
+                if (count != 0) {
+                    return Arrays.copyOf(input.array(), Math.max(count, 0));
+                }
+                LockSupport.parkNanos(RETRY_NANOS);
+            } catch (IOException failure) {
+                if (stdinIsTerminal && isInBackground()) {
+                    LockSupport.parkNanos(BACKGROUND_NANOS);
+                } else if (stdinIsTerminal || "Bad file descriptor".equals(failure.getMessage())) {
+                    // A terminal that has hung up, or the write-only stdin that nohup leaves.
+                    return new byte[0];
+                } else {
+                    throw failure;
+                }
+            }
+        }
+    }
+
+    @Override
+    public void onSignal(IntConsumer handler) {
+        signals.install(handler);
+    }
+
+    @Override
+    public void suspend() {
+        signals.stopThisProcess();
+    }
+
+    private static boolean isInBackground() {
+        List<String> stat = Proc.stat("self");
+        String group = stat.get(2);
+        String foreground = stat.get(5);
+        return !foreground.equals("-1") && !foreground.equals(group);
+    }
+}

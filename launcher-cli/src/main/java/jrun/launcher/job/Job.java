@@ -1,0 +1,451 @@
+package jrun.launcher.job;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntSupplier;
+import jrun.launcher.login.LoginFailure;
+import jrun.launcher.pool.Agent;
+import jrun.launcher.request.Host;
+import jrun.launcher.request.JobRequest;
+import jrun.launcher.request.UsageException;
+import jrun.linux.Signals;
+import jrun.pmi.hub.HubOwner;
+import jrun.pmi.hub.PmiHub;
+import jrun.pmi.hub.SpawnRequest;
+import jrun.protocol.FromAgent;
+import jrun.protocol.HostRanges;
+import jrun.protocol.JobSpec;
+import jrun.protocol.Layout;
+import jrun.protocol.Phase;
+import jrun.protocol.PhaseChange;
+import jrun.protocol.PmiMessage;
+import jrun.protocol.ToAgent;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The life of a job and of all that it spawns. A world waits for its hosts, has every node prepare, starts when none
+ * has refused, and is over when every node is done. The first failure ends them all.
+ */
+public final class Job {
+    private static final long SECOND = 1_000_000_000;
+
+    /** After SIGKILL, a node that is still not done is taken to be stuck. */
+    private static final long GIVE_UP_NANOS = 5 * SECOND;
+
+    /** As long as an agent gives its ranks when it has lost jrun. */
+    private static final long ORPHAN_GRACE_NANOS = 2 * SECOND;
+
+    private static final long UNFINALIZED_NANOS = 5 * SECOND;
+
+    private enum Stage {
+        RUNNING,
+        ENDING,
+        KILLING,
+        FINISHED
+    }
+
+    private final String id;
+    private final Specs specs;
+    private final JobRequest request;
+    private final SpawnPlacer placer;
+    private final IntSupplier jobNumbers;
+    private final PmiHub hub = new PmiHub(new Hub());
+    private final Verdict verdict = new Verdict();
+    private final Map<Integer, World> worlds = new LinkedHashMap<>();
+    private final Map<Host, Agent> agents = new HashMap<>();
+    private final Map<Host, LoginFailure> failedHosts = new LinkedHashMap<>();
+    private final Map<String, FromAgent.Refused> refusals = new LinkedHashMap<>();
+    private List<Effect> effects = new ArrayList<>();
+    private Stage stage = Stage.RUNNING;
+    private List<RankView> lastRanks = List.of();
+    private @Nullable RankView unfinalized;
+    private boolean warnedOfUnfinalized;
+    private int worldCount;
+    private long now;
+    private long began;
+    private long progressed;
+    private long deadline;
+
+    public Job(String id, Specs specs, SpawnPlacer placer, IntSupplier jobNumbers) {
+        this.id = id;
+        this.specs = specs;
+        this.request = specs.request();
+        this.placer = placer;
+        this.jobNumbers = jobNumbers;
+    }
+
+    public List<Effect> on(Event event, long nanos) {
+        now = nanos;
+        effects = new ArrayList<>();
+        if (stage != Stage.FINISHED) {
+            handle(event);
+            retireFinishedWorlds();
+        }
+        return effects;
+    }
+
+    /** The rank as it stands, or null if its world is over. */
+    public @Nullable RankView rank(int job, int rank) {
+        World world = worlds.get(job);
+        return world == null ? null : world.ranks[rank];
+    }
+
+    public Snapshot snapshot(long nanos) {
+        var tables = new ArrayList<Snapshot.Ranks>();
+        for (World world : worlds.values()) {
+            var ranks = new ArrayList<>(List.of(world.ranks));
+            for (int rank = 0; world.parts.isEmpty() && rank < ranks.size(); rank++) {
+                Agent agent = agents.get(world.placement.get(rank).slot().host());
+                if (agent != null) {
+                    ranks.set(rank, ranks.get(rank).onAgent(agent.number(), progressed));
+                }
+            }
+            tables.add(new Snapshot.Ranks(world.job, ranks));
+        }
+        if (tables.isEmpty()) {
+            tables.add(new Snapshot.Ranks(0, lastRanks));
+        }
+        List<String> command = request.programs().getFirst().command();
+        return new Snapshot(id, command, began, progressed, nanos, stage != Stage.RUNNING, tables);
+    }
+
+    private void handle(Event event) {
+        switch (event) {
+            case Event.News news -> received(news.agent(), news.news());
+            case Event.Begin() -> {
+                began = now;
+                open(request.programs(), request.ranks(), null);
+            }
+            case Event.HostReady ready -> {
+                agents.put(ready.host(), ready.agent());
+                trace(now, Milestone.Kind.CHECKED_IN, ready.host().name(), ready.agent().route());
+                settled(ready.host());
+            }
+            case Event.HostFailed failed -> {
+                failedHosts.put(failed.host(), failed.failure());
+                settled(failed.host());
+            }
+            case Event.AgentLost lost -> lost(lost.agent(), lost.why());
+            case Event.Signalled signalled -> signalled(signalled.signal());
+            case Event.Cancel cancel -> fail(cancel.why(), now);
+            case Event.Tick() -> tick();
+        }
+    }
+
+    private void open(List<JobRequest.Program> programs, List<JobRequest.Rank> ranks, @Nullable SpawnRequest spawn) {
+        int index = worldCount++;
+        var world = new World(jobNumbers.getAsInt(), index, index == 0 ? id : id + "-" + index, programs, ranks, spawn, now);
+        worlds.put(world.job, world);
+        progressed = now;
+        effects.add(new Effect.Acquire(List.copyOf(world.awaitedHosts)));
+    }
+
+    /** Every host is waited for even after one has failed, so that one report can name all the bad ones. */
+    private void settled(Host host) {
+        progressed = now;
+        for (World world : List.copyOf(worlds.values())) {
+            if (world.awaitedHosts.remove(host) && world.awaitedHosts.isEmpty() && stage == Stage.RUNNING) {
+                if (failedHosts.isEmpty()) {
+                    prepare(world);
+                } else {
+                    fail(new Failure.HostsFailed(new LinkedHashMap<>(failedHosts), failedHosts.size() + agents.size()), now);
+                }
+            }
+        }
+    }
+
+    private void prepare(World world) {
+        Layout layout = world.divide(agents, now);
+        hub.opened(world.job, world.name, layout);
+        for (JobSpec spec : specs.of(world, layout)) {
+            effects.add(new Effect.Send(world.parts.get(spec.node()).agent.number(), new ToAgent.Prepare(spec)));
+        }
+    }
+
+    private void received(int agent, FromAgent.OfJob message) {
+        World world = worlds.get(message.job());
+        Part part = world == null ? null : world.partOf(agent);
+        if (world == null || part == null || part.stage == Part.Stage.DONE) {
+            return;
+        }
+        long at = part.onOurClock(message.nanos(), now);
+        switch (message.news()) {
+            case FromAgent.Prepared() -> answered(world, part, at);
+            case FromAgent.Refused refusal -> {
+                refusals.put(part.host, refusal);
+                if (part.stage == Part.Stage.PREPARING) {
+                    answered(world, part, at);
+                } else {
+                    fail(new Failure.Refused(refusals, true), at);
+                }
+            }
+            case FromAgent.Started started -> started(world, part, started.pids(), at);
+            case FromAgent.Progress progress -> {
+                for (PhaseChange change : progress.changes()) {
+                    update(world, world.ranks[change.rank()].reached(change.phase(), change.barrier(), change.startUp(), at));
+                }
+                checkBarriers(world);
+            }
+            case FromAgent.Pmi pmi -> hub.received(world.job, part.node, pmi.message());
+            case FromAgent.Aborted abort ->
+                fail(new Failure.Aborted(world.ranks[abort.rank()], abort.code(), abort.message()), at);
+            case FromAgent.PmiFailed failed ->
+                fail(new Failure.PmiFailed(world.ranks[failed.rank()], failed.reason()), at);
+            case FromAgent.Exited exited -> exited(world, exited, at);
+            case FromAgent.Done() -> {
+                trace(at, Milestone.Kind.DONE, part.host, "");
+                done(world, part);
+            }
+            case FromAgent.Output _, FromAgent.InputTaken _ -> {}
+        }
+    }
+
+    private void answered(World world, Part part, long at) {
+        part.stage = Part.Stage.PREPARED;
+        trace(at, Milestone.Kind.PREPARED, part.host, "");
+        if (++world.answered < world.parts.size() || stage != Stage.RUNNING) {
+            return;
+        }
+        if (!refusals.isEmpty()) {
+            fail(new Failure.Refused(refusals, world.index > 0), now);
+            return;
+        }
+        world.startSent = true;
+        order(world, new ToAgent.Start());
+        var readers = new ArrayList<Integer>();
+        for (Part each : world.parts) {
+            if (each.ranks.stream().anyMatch(rank -> specs.readsStdin(world, rank))) {
+                readers.add(each.agent.number());
+            }
+        }
+        if (!readers.isEmpty()) {
+            effects.add(new Effect.FeedInput(world.job, readers));
+        }
+    }
+
+    private void started(World world, Part part, List<Integer> pids, long at) {
+        part.stage = Part.Stage.STARTED;
+        for (int i = 0; i < pids.size(); i++) {
+            update(world, world.ranks[part.ranks.get(i)].started(pids.get(i), at));
+        }
+        if (pids.size() == part.ranks.size() && ++world.started == world.parts.size() && world.spawn != null) {
+            hub.spawned(world.spawn.ticket(), world.job);
+        }
+    }
+
+    private void exited(World world, FromAgent.Exited exited, long at) {
+        RankView rank = world.ranks[exited.rank()].ended(exited.status(), at);
+        update(world, rank);
+        if (exited.provoked()) {
+            // An agent only ends ranks when it is told to, or when it is no longer heard.
+            return;
+        }
+        if (exited.status().shellCode() != 0) {
+            var failure = new Failure.Exited(rank, exited.status(), exited.outOfMemory());
+            if (request.ending().keepGoing()) {
+                verdict.consider(failure, at);
+            } else {
+                fail(failure, at);
+            }
+        }
+        if (rank.phase() != Phase.STARTED && rank.phase() != Phase.FINALIZED && unfinalized == null) {
+            unfinalized = rank;
+            effects.add(new Effect.WakeAt(at + UNFINALIZED_NANOS));
+        }
+        checkBarriers(world);
+    }
+
+    private void update(World world, RankView rank) {
+        world.update(rank);
+        progressed = now;
+        if (specs.tracing()) {
+            effects.add(new Effect.Trace(new Milestone(
+                    rank.sinceNanos(), Milestone.Kind.PHASE, rank.host(), rank.world(), rank.rank(), rank.phaseInWords())));
+        }
+    }
+
+    private void checkBarriers(World world) {
+        Failure.Deserted desertion = stage == Stage.RUNNING ? world.desertion() : null;
+        if (desertion != null) {
+            fail(desertion, now);
+        }
+    }
+
+    private void lost(int agent, String why) {
+        for (World world : List.copyOf(worlds.values())) {
+            Part part = world.partOf(agent);
+            if (part != null && part.stage != Part.Stage.DONE) {
+                done(world, part);
+                fail(new Failure.HostLost(part.host, part.ranks, why), now);
+            } else if (world.parts.isEmpty()) {
+                for (JobRequest.Rank rank : world.placement) {
+                    Agent placed = agents.get(rank.slot().host());
+                    if (placed != null && placed.number() == agent && !world.awaitedHosts.contains(rank.slot().host())) {
+                        fail(new Failure.HostLost(rank.slot().host().name(), List.of(), why), now);
+                    }
+                }
+            }
+        }
+    }
+
+    private void done(World world, Part part) {
+        part.stage = Part.Stage.DONE;
+        world.done++;
+        hub.nodeDone(world.job, part.node);
+    }
+
+    private void signalled(int signal) {
+        boolean forDebugger = signal == Signals.INT && request.debugging().interactiveRank() >= 0;
+        if (signal == Signals.USR1 || signal == Signals.USR2 || signal == Signals.CONT || (forDebugger && isStarted())) {
+            worlds.values().forEach(world -> order(world, new ToAgent.Signal(signal)));
+        } else if (signal == Signals.TSTP) {
+            // The kernel discards SIGTSTP for a process group with no shell to continue it.
+            worlds.values().forEach(world -> order(world, new ToAgent.Signal(Signals.STOP)));
+        } else if (stage != Stage.RUNNING) {
+            escalate();
+        } else {
+            verdict.consider(new Failure.Interrupted(signal), now);
+            boolean callerGone = signal == Signals.KILL;
+            end(callerGone ? Signals.TERM : signal, callerGone ? ORPHAN_GRACE_NANOS : request.ending().grace().toNanos());
+        }
+    }
+
+    private boolean isStarted() {
+        return stage == Stage.RUNNING && worlds.values().stream().anyMatch(world -> world.startSent);
+    }
+
+    private void fail(Failure failure, long at) {
+        verdict.consider(failure, at);
+        if (stage == Stage.RUNNING) {
+            end(Signals.TERM, request.ending().grace().toNanos());
+        }
+    }
+
+    private void end(int signal, long waitNanos) {
+        stage = signal == Signals.KILL ? Stage.KILLING : Stage.ENDING;
+        deadline = now + waitNanos;
+        worlds.values().forEach(world -> order(world, new ToAgent.End(signal)));
+        effects.add(new Effect.WakeAt(deadline));
+    }
+
+    private void escalate() {
+        if (stage == Stage.ENDING) {
+            end(Signals.KILL, GIVE_UP_NANOS);
+            return;
+        }
+        var silent = new ArrayList<String>();
+        for (World world : worlds.values()) {
+            for (Part part : world.parts) {
+                if (part.stage != Part.Stage.DONE) {
+                    silent.add(part.host);
+                    effects.add(new Effect.Abandon(part.agent.number()));
+                    done(world, part);
+                }
+            }
+        }
+        effects.add(new Effect.Warn(HostRanges.fold(silent) + " did not confirm that the ranks there have ended."
+                + " An agent ends its ranks when it finds jrun gone."));
+    }
+
+    private void tick() {
+        if (stage != Stage.RUNNING) {
+            if (now - deadline >= 0) {
+                escalate();
+            }
+        } else if (unfinalized != null && !warnedOfUnfinalized && now - unfinalized.sinceNanos() >= UNFINALIZED_NANOS) {
+            warnedOfUnfinalized = true;
+            warnOfUnfinalized(unfinalized);
+        }
+    }
+
+    /** A program may leave through _exit after MPI_Finalize, and PMI cannot tell that from a rank that walked out. */
+    private void warnOfUnfinalized(RankView leaver) {
+        for (World world : worlds.values()) {
+            List<Integer> running = world.runningRanks();
+            running.removeIf(rank -> world.ranks[rank].phase() == Phase.FINALIZED);
+            if (world.index == leaver.world() && !running.isEmpty()) {
+                effects.add(new Effect.Warn(leaver.name() + " on " + leaver.host() + " has exited without finalizing PMI,"
+                        + " and " + (running.size() == 1 ? "rank " : "ranks ") + HostRanges.numbers(running) + " still run"
+                        + (running.size() == 1 ? "s" : "")
+                        + ".\nIf it skipped MPI_Finalize, the job may now wait for it for ever: jrun status --stacks shows where."));
+            }
+        }
+    }
+
+    private void retireFinishedWorlds() {
+        for (var each = worlds.values().iterator(); each.hasNext(); ) {
+            World world = each.next();
+            if (world.parts.isEmpty() ? stage != Stage.RUNNING : world.done == world.parts.size()) {
+                lastRanks = world.index == 0 ? List.of(world.ranks) : lastRanks;
+                each.remove();
+            }
+        }
+        if (worlds.isEmpty()) {
+            stage = Stage.FINISHED;
+            effects.add(new Effect.Finish(verdict.failure()));
+        }
+    }
+
+    private void order(World world, ToAgent.Order order) {
+        var message = new ToAgent.ForJob(world.job, order);
+        for (Part part : world.parts) {
+            if (part.stage != Part.Stage.DONE) {
+                effects.add(new Effect.Send(part.agent.number(), message));
+            }
+        }
+    }
+
+    private void trace(long at, Milestone.Kind kind, String host, String detail) {
+        if (specs.tracing()) {
+            effects.add(new Effect.Trace(new Milestone(at, kind, host, 0, -1, detail)));
+        }
+    }
+
+    private final class Hub implements HubOwner {
+        @Override
+        public void send(int job, int node, PmiMessage message) {
+            World world = worlds.get(job);
+            if (world != null && world.parts.get(node).stage != Part.Stage.DONE) {
+                effects.add(new Effect.Send(
+                        world.parts.get(node).agent.number(), new ToAgent.ForJob(job, new ToAgent.Pmi(message))));
+            }
+        }
+
+        @Override
+        public void spawn(SpawnRequest spawn) {
+            World parent = worlds.get(spawn.parentJob());
+            if (parent == null || stage != Stage.RUNNING) {
+                return;
+            }
+            try {
+                JobRequest.Program program = parent.programs.get(parent.placement.get(spawn.parentRank()).program());
+                SpawnPlacer.Placement placement = placer.place(spawn, program, agents);
+                open(placement.programs(), placement.ranks(), spawn);
+            } catch (UsageException impossible) {
+                fail(spawn.parentJob(), spawn.parentRank(), "asked for a spawn that cannot be done: " + impossible.getMessage());
+            }
+        }
+
+        @Override
+        public void fail(int job, int rank, String reason) {
+            RankView view = rank < 0 ? null : rank(job, rank);
+            Job.this.fail(
+                    view == null
+                            ? new Failure.Stated(Failure.CANNOT_LAUNCH, "the job " + reason)
+                            : new Failure.PmiFailed(view, reason),
+                    now);
+        }
+
+        @Override
+        public void traced(int job, int rank, String command) {
+            RankView view = rank(job, rank);
+            if (view != null) {
+                effects.add(new Effect.Trace(
+                        new Milestone(now, Milestone.Kind.PMI_COMMAND, view.host(), view.world(), rank, command)));
+            }
+        }
+    }
+}

@@ -1,0 +1,113 @@
+package jrun.launcher.job;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import jrun.launcher.request.JobRequest;
+import jrun.protocol.Inheritance;
+import jrun.protocol.JobSpec;
+import jrun.protocol.JobSpec.Wrapper;
+import jrun.protocol.Layout;
+
+/** Writes what each node is told about a job. */
+public final class Specs {
+    /** Variables that describe one host or one login. Each node keeps its own. */
+    private static final Set<String> HOST_BOUND = Set.of(
+            "HOSTNAME", "HOST", "HOME", "USER", "LOGNAME", "SHELL", "MAIL", "TMPDIR", "DISPLAY", "XAUTHORITY",
+            "WAYLAND_DISPLAY", "KRB5CCNAME", "XDG_RUNTIME_DIR", "XDG_SESSION_ID", "DBUS_SESSION_BUS_ADDRESS", "TMUX",
+            "TMUX_PANE", "STY", "SHLVL", "OLDPWD", "_", "SSH_AUTH_SOCK", "SSH_AGENT_PID", "SSH_CLIENT", "SSH_CONNECTION",
+            "SSH_TTY", "SLURMD_NODENAME", "SLURM_NODEID", "SLURM_PROCID", "SLURM_LOCALID", "SLURM_GTIDS",
+            "SLURM_TASK_PID", "SLURM_CPUS_ON_NODE", "SLURM_GPUS_ON_NODE", "SLURM_TOPOLOGY_ADDR", "PBS_NODENUM");
+
+    private final JobRequest request;
+    private final Map<String, String> environment;
+    private final JobSpec.Settings settings;
+
+    public Specs(JobRequest request, Map<String, String> environment, Inheritance inheritance, boolean tracePmi) {
+        this.request = request;
+        this.environment = environment;
+        settings = new JobSpec.Settings(
+                inheritance,
+                request.nodeEnvironmentWins(),
+                request.binding(),
+                request.pmi(),
+                request.ending().leaveChildren(),
+                tracePmi);
+    }
+
+    /** The caller's variables that go to every other host. */
+    public static Map<String, String> portable(Map<String, String> environment) {
+        var portable = new LinkedHashMap<>(environment);
+        portable.keySet().removeAll(HOST_BOUND);
+        return portable;
+    }
+
+    JobRequest request() {
+        return request;
+    }
+
+    boolean tracing() {
+        return settings.tracePmi();
+    }
+
+    /** In the order of the world's parts. */
+    List<JobSpec> of(World world, Layout layout) {
+        List<JobSpec.Program> remote = programs(world, false);
+        var specs = new ArrayList<JobSpec>();
+        for (Part part : world.parts) {
+            var ranks = new ArrayList<JobSpec.Rank>();
+            for (int rank : part.ranks) {
+                JobRequest.Rank placed = world.placement.get(rank);
+                ranks.add(new JobSpec.Rank(
+                        rank, placed.program(), readsStdin(world, rank), wrapper(world, rank), placed.slot().variables()));
+            }
+            specs.add(new JobSpec(
+                    world.job,
+                    world.name,
+                    layout,
+                    part.node,
+                    ranks,
+                    part.agent.local() ? programs(world, true) : remote,
+                    request.universeSize(),
+                    world.spawn == null ? null : world.spawn.parentage(),
+                    settings));
+        }
+        return specs;
+    }
+
+    boolean readsStdin(World world, int rank) {
+        int interactive = request.debugging().interactiveRank();
+        int reader = interactive >= 0 ? interactive : request.streams().stdin();
+        return world.index == 0 && (reader == rank || reader == JobRequest.Streams.ALL);
+    }
+
+    private Wrapper wrapper(World world, int rank) {
+        JobRequest.Debugging debugging = request.debugging();
+        if (world.index == 0 && rank == debugging.interactiveRank()) {
+            return Wrapper.GDB_INTERACTIVE;
+        } else if (debugging.xterm()) {
+            return debugging.gdb() ? Wrapper.XTERM_GDB : Wrapper.XTERM;
+        }
+        return debugging.gdb() ? Wrapper.GDB_BACKTRACE : Wrapper.NONE;
+    }
+
+    /** The launching host's agent has no login of its own, so there the caller's stands in for one. */
+    private List<JobSpec.Program> programs(World world, boolean local) {
+        var programs = new ArrayList<JobSpec.Program>();
+        for (JobRequest.Program program : world.programs) {
+            List<String> listed = program.inherited();
+            var inherited = new LinkedHashMap<String, String>();
+            environment.forEach((name, value) -> {
+                boolean hostBound = HOST_BOUND.contains(name);
+                boolean asked = listed == null ? !hostBound : listed.contains(name);
+                if (asked || (local && (hostBound || name.equals("PATH")))) {
+                    inherited.put(name, value);
+                }
+            });
+            programs.add(new JobSpec.Program(program.command(), program.directory(), inherited, program.variables()));
+        }
+        return programs;
+    }
+}

@@ -1,0 +1,65 @@
+package jrun.launcher.login;
+
+import java.util.List;
+import java.util.Map;
+import jrun.launcher.login.LoginFailure.Cause;
+import jrun.launcher.request.Access;
+import jrun.launcher.request.Host;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Logs in for one command, with that caller's keys and settings. sshj is several times cheaper than an ssh process, so
+ * it goes first wherever it would do just what the user's ssh does. Everything else is left to that ssh.
+ */
+public final class Logins {
+    private final Access access;
+    private final Map<String, String> environment;
+    private final SystemSsh systemSsh;
+    private final SshConfig config;
+    private @Nullable SshjLogins sshj;
+
+    public Logins(Access access, Map<String, String> environment, String directory) {
+        this.access = access;
+        this.environment = environment;
+        systemSsh = new SystemSsh(access, environment, directory);
+        config = new SshConfig(systemSsh);
+    }
+
+    public Access access() {
+        return access;
+    }
+
+    /** Makes one attempt, which blocks. Many threads may do so at once. */
+    public RemoteShell open(Host host, int timeoutMillis) throws LoginFailure {
+        boolean auto = access.launcher() == Access.Launcher.AUTO;
+        if (access.launcher() == Access.Launcher.SSHJ || (auto && suitsSshj(host))) {
+            try {
+                return sshj().open(host, timeoutMillis);
+            } catch (LoginFailure failure) {
+                // ssh has more ways to log in and more algorithms. About the network it knows no better.
+                Cause kind = failure.kind();
+                boolean sshMayDoBetter = kind == Cause.DENIED || kind == Cause.KEY_UNKNOWN || kind == Cause.SSH_FAILED;
+                if (!auto || !sshMayDoBetter || !systemSsh.isInstalled()) {
+                    throw failure;
+                }
+            }
+        }
+        return systemSsh.open(host, timeoutMillis, config.acceptsChangedKeys(host));
+    }
+
+    /** Runs the remote command on this machine, with no login. */
+    public RemoteShell openHere() {
+        return new ProcessShell(PipedProcess.start("/bin/sh", List.of("sh", "-c", RemoteCommand.LINE), environment, "/"));
+    }
+
+    private boolean suitsSshj(Host host) {
+        return access.sshCommand().isEmpty() && access.sshOptions().isEmpty() && config.leavesAlone(host);
+    }
+
+    private synchronized SshjLogins sshj() {
+        if (sshj == null) {
+            sshj = new SshjLogins(environment.get("SSH_AUTH_SOCK"));
+        }
+        return sshj;
+    }
+}

@@ -1,0 +1,99 @@
+package jrun.launcher.login;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import jrun.launcher.login.LoginFailure.Cause;
+import jrun.launcher.request.Access;
+import jrun.launcher.request.Host;
+import jrun.linux.ExitStatus;
+import jrun.linux.FileAccess;
+import jrun.linux.OsText;
+import jrun.linux.Signals;
+import jrun.linux.SystemCallException;
+import org.jspecify.annotations.Nullable;
+
+/** Logs in by running the user's ssh. */
+final class SystemSsh {
+    private final Access access;
+    private final List<String> command;
+    private final Map<String, String> environment;
+    private final String directory;
+
+    SystemSsh(Access access, Map<String, String> callerEnvironment, String directory) {
+        this.access = access;
+        this.directory = directory;
+        command = access.sshCommand().isEmpty() ? List.of("ssh") : access.sshCommand();
+        environment = new HashMap<>(callerEnvironment);
+        // BatchMode does not reach the ssh that ProxyJump starts.
+        environment.put("SSH_ASKPASS_REQUIRE", "never");
+    }
+
+    boolean isInstalled() {
+        return path() != null;
+    }
+
+    /** What {@code ssh -G} prints for the host; nothing if the command is not OpenSSH's, or fails. */
+    List<String> settings(Host host, List<String> options) {
+        if (!("/" + command.getFirst()).endsWith("/ssh")) {
+            return List.of();
+        }
+        var first = new ArrayList<>(options);
+        first.add("-G");
+        try {
+            PipedProcess ssh = start(first, host, List.of(), "true");
+            try {
+                return OsText.decode(ssh.stdout().readAllBytes()).lines().toList();
+            } finally {
+                ssh.close();
+            }
+        } catch (LoginFailure | IOException leftToTheLogin) {
+            return List.of();
+        }
+    }
+
+    RemoteShell open(Host host, int timeoutMillis, boolean acceptsChangedKeys) throws LoginFailure {
+        // ssh keeps the first value of an option: these win over the user's, and the defaults after them do not.
+        var first = new ArrayList<>(List.of("-T", "-oBatchMode=yes", "-oLogLevel=INFO"));
+        if (acceptsChangedKeys) {
+            first.add("-oStrictHostKeyChecking=accept-new");
+        }
+        List<String> defaults = List.of(
+                "-oConnectTimeout=" + (timeoutMillis / 1000 + 1),
+                "-oServerAliveInterval=" + Math.max(1, access.lostTimeout().toSeconds() / 4),
+                "-oServerAliveCountMax=3");
+        return new ProcessShell(start(first, host, defaults, RemoteCommand.LINE));
+    }
+
+    private PipedProcess start(List<String> first, Host host, List<String> defaults, String remote) throws LoginFailure {
+        var argv = new ArrayList<>(command);
+        // Ahead of the command's own options too, unless those are a wrapper's.
+        argv.addAll(("/" + command.getFirst()).endsWith("/ssh") ? 1 : argv.size(), first);
+        if (host.user() != null) {
+            argv.addAll(List.of("-l", host.user()));
+        }
+        if (host.port() != 0) {
+            argv.addAll(List.of("-p", Integer.toString(host.port())));
+        }
+        access.sshOptions().forEach(option -> argv.addAll(List.of("-o", option)));
+        argv.addAll(defaults);
+        argv.addAll(List.of("--", host.name(), remote));
+        String path = path();
+        if (path == null) {
+            throw new LoginFailure(Cause.SSH_FAILED, command.getFirst() + " was not found on the launching host");
+        }
+        try {
+            return PipedProcess.start(path, argv, environment, directory);
+        } catch (SystemCallException failure) {
+            throw new LoginFailure(Cause.SSH_FAILED, "cannot run " + path + ": " + failure.reason());
+        }
+    }
+
+    private @Nullable String path() {
+        return FileAccess.findProgram(command.getFirst(), environment, directory);
+    }
+}

@@ -1,0 +1,33 @@
+package jrun.launcher.pool;
+
+import java.time.Duration;
+import java.util.Collection;
+import java.util.concurrent.CompletableFuture;
+import jrun.launcher.login.Logins;
+import jrun.launcher.request.Host;
+import jrun.protocol.Question;
+import jrun.protocol.Reply;
+import jrun.protocol.ToAgent;
+
+/** What a command can do with a pool. Call it on the loop, unless a method says otherwise. */
+public interface Agents {
+    Loop loop();
+
+    /** Gets an agent for each host, starting those that the pool lacks. The user hears of every host once. */
+    void acquire(Collection<Host> hosts, Logins logins, PoolUser user);
+
+    /** A new job number, whose news go to this user. */
+    int newJob(PoolUser user);
+
+    /** The user wants to hear no more. */
+    void leave(PoolUser user);
+
+    /** Does nothing if the agent is gone. */
+    void send(int agent, ToAgent message);
+
+    /** Gives up on an agent that does not answer, so that nobody waits for it again. */
+    void abandon(int agent);
+
+    /** Any thread may ask. The reply is {@code Unavailable} if the agent is lost or too slow. */
+    CompletableFuture<Reply> ask(int agent, Question question, Duration timeout);
+}

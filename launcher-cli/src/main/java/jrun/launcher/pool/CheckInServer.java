@@ -1,0 +1,122 @@
+package jrun.launcher.pool;
+
+import io.netty.bootstrap.ServerBootstrap;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.AdaptiveRecvByteBufAllocator;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInitializer;
+import io.netty.channel.ChannelOption;
+import io.netty.channel.MultiThreadIoEventLoopGroup;
+import io.netty.channel.SimpleChannelInboundHandler;
+import io.netty.channel.nio.NioIoHandler;
+import io.netty.channel.socket.SocketChannel;
+import io.netty.channel.socket.nio.NioServerSocketChannel;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import jrun.launcher.login.LoginFailure;
+import jrun.launcher.request.Access;
+import jrun.protocol.wire.Liveness;
+
+/** The TCP port on which agents check in. Anyone can connect to it, so strangers get little room and little time. */
+final class CheckInServer {
+    private static final int MAX_STRANGERS = 256;
+    private static final int STRANGER_SECONDS = 10;
+
+    private final Switchboard pool;
+    private final long lostMillis;
+    private final List<InetAddress> addresses;
+    private final LinkedHashSet<Channel> strangers = new LinkedHashSet<>();
+    private final int port;
+
+    CheckInServer(Switchboard pool, Access access) throws LoginFailure {
+        this.pool = pool;
+        lostMillis = access.lostTimeout().toMillis();
+        addresses = ThisMachine.addresses(access.iface());
+        port = listen(access);
+    }
+
+    int port() {
+        return port;
+    }
+
+    List<byte[]> addresses() {
+        return addresses.stream().map(InetAddress::getAddress).toList();
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored")
+    private int listen(Access access) throws LoginFailure {
+        var group = new MultiThreadIoEventLoopGroup(
+                1, Thread.ofPlatform().daemon().name("check-in").factory(), NioIoHandler.newFactory());
+        ServerBootstrap bootstrap = new ServerBootstrap()
+                .group(group)
+                .channelFactory(NioServerSocketChannel::new)
+                .childOption(ChannelOption.RECVBUF_ALLOCATOR, new AdaptiveRecvByteBufAllocator(64, 2048, 256 << 10))
+                .childHandler(new ChannelInitializer<SocketChannel>() {
+                    @Override
+                    protected void initChannel(SocketChannel channel) {
+                        channel.pipeline().addLast(new Connection(channel));
+                    }
+                });
+        InetAddress pinned = access.iface() == null ? null : addresses.getFirst();
+        String trouble = "";
+        for (int candidate = access.firstPort(); candidate <= Math.max(access.firstPort(), access.lastPort()); candidate++) {
+            ChannelFuture bound = bootstrap.bind(new InetSocketAddress(pinned, candidate)).awaitUninterruptibly();
+            if (bound.isSuccess()) {
+                return ((InetSocketAddress) bound.channel().localAddress()).getPort();
+            }
+            trouble = "port " + candidate + ": " + bound.cause().getMessage();
+        }
+        group.shutdownGracefully(0, 0, TimeUnit.SECONDS);
+        throw new LoginFailure(LoginFailure.Cause.NO_PORT, trouble);
+    }
+
+    // A failed write or close shows as the channel going inactive.
+    @SuppressWarnings("FutureReturnValueIgnored")
+    private final class Connection extends SimpleChannelInboundHandler<ByteBuf> {
+        private final SealedLink link;
+
+        Connection(SocketChannel channel) {
+            super(ByteBuf.class);
+            var carrier = new SealedLink.Carrier(
+                    "by TCP", channel.eventLoop(), bytes -> channel.writeAndFlush(Unpooled.wrappedBuffer(bytes)), channel::close);
+            link = new SealedLink(
+                    pool, carrier, new Liveness(lostMillis, channel.localAddress().getPort(), channel.remoteAddress().getPort()));
+            strangers.add(channel);
+            if (strangers.size() > MAX_STRANGERS) {
+                strangers.removeFirst().close();
+            }
+            channel.eventLoop().schedule(() -> dismiss(channel), STRANGER_SECONDS, TimeUnit.SECONDS);
+        }
+
+        @Override
+        protected void channelRead0(ChannelHandlerContext context, ByteBuf bytes) {
+            link.received(bytes.nioBuffer());
+            if (link.isProven()) {
+                strangers.remove(context.channel());
+            }
+        }
+
+        @Override
+        public void channelInactive(ChannelHandlerContext context) {
+            strangers.remove(context.channel());
+            link.ended("its agent died, or closed the connection");
+        }
+
+        @Override
+        public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+            context.close();
+        }
+
+        private void dismiss(Channel channel) {
+            if (strangers.remove(channel)) {
+                channel.close();
+            }
+        }
+    }
+}

@@ -1,0 +1,29 @@
+package jrun.launcher.pool;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Future;
+import jrun.launcher.request.Host;
+import org.jspecify.annotations.Nullable;
+
+/** The pool's record of one agent, from the first wish for it until it is gone. */
+final class Member {
+    record Waiter(Host host, PoolUser user) {}
+
+    final int number;
+    final Host host;
+    final List<Waiter> waiters = new ArrayList<>();
+
+    @Nullable AgentProcess process;
+    @Nullable Future<?> deadline;
+
+    /** These two are set at check-in. */
+    @Nullable Link link;
+
+    @Nullable Agent agent;
+
+    Member(int number, Host host) {
+        this.number = number;
+        this.host = host;
+    }
+}

@@ -1,0 +1,105 @@
+package jrun.launcher.report;
+
+import java.util.List;
+import jrun.launcher.job.Failure;
+import jrun.launcher.job.RankView;
+import jrun.launcher.streams.LastWords;
+import jrun.linux.ExitStatus;
+import jrun.linux.Signals;
+import jrun.protocol.HostRanges;
+
+/** The one report of a failed job: the cause, where and when it struck, and what to try. */
+public final class FailureReport {
+    private static final int LAST_LINES = 5;
+    private static final List<String> CRASHES = List.of("SIGSEGV", "SIGBUS", "SIGFPE", "SIGILL", "SIGABRT");
+
+    private FailureReport() {}
+
+    /** Empty if there is nothing to say. */
+    public static String of(Failure failure, LastWords lastWords) {
+        return switch (failure) {
+            case Failure.HostsFailed hosts ->
+                "cannot launch on " + hosts.failures().size() + " of " + hosts.hostCount()
+                        + (hosts.hostCount() == 1 ? " host\n" : " hosts\n") + HostReport.ofLogins(hosts.failures());
+            case Failure.Refused refused ->
+                HostReport.ofRefusals(refused.refusals()) + (refused.someStarted() ? "" : "No rank was started.");
+            case Failure.HostLost lost ->
+                "lost " + lost.host() + (lost.ranks().isEmpty() ? "" : " with " + ranks(lost.ranks())) + ": " + lost.why();
+            case Failure.OfRank ofRank -> ofRank(ofRank, lastWords.of(ofRank.rank().world(), ofRank.rank().rank()));
+            case Failure.Interrupted interrupted -> "the job was ended by " + Signals.name(interrupted.signal());
+            case Failure.ReaderGone() -> "";
+            case Failure.Stated stated -> stated.message();
+        };
+    }
+
+    public static String ranks(List<Integer> ranks) {
+        return (ranks.size() == 1 ? "rank " : "ranks ") + HostRanges.numbers(ranks);
+    }
+
+    private static String ofRank(Failure.OfRank failure, LastWords.Words words) {
+        RankView rank = failure.rank();
+        String who = rank.name() + " on " + rank.host() + " (pid " + rank.pid() + ") ";
+        List<String> lines = words.text().lines().toList();
+        String quoted = words.inSight()
+                ? ""
+                : "Its last lines on stderr:\n"
+                        + String.join("\n", lines.subList(Math.max(0, lines.size() - LAST_LINES), lines.size()))
+                                .indent(2);
+        return switch (failure) {
+            case Failure.Exited exited -> {
+                String loader = lines.stream().filter(FailureReport::isLoaderError).findFirst().orElse(null);
+                yield loader == null
+                        ? who + how(exited.exit()) + " " + when(rank) + "\n" + quoted + advice(exited)
+                        : who + how(exited.exit()) + ": a shared library could not be loaded\n" + loader.indent(2)
+                                + "Install it on " + rank.host() + ", or add its folder to LD_LIBRARY_PATH.";
+            }
+            case Failure.Aborted aborted ->
+                who + "called MPI_Abort with code " + aborted.code() + " " + when(rank) + "\n"
+                        + (isInformative(aborted.message()) ? aborted.message().indent(2) : "") + quoted;
+            case Failure.Deserted deserted ->
+                who + "exited with status 0 " + when(rank) + ", but " + deserted.waiter().name() + " on "
+                        + deserted.waiter().host() + " waits for it in PMI barrier " + deserted.waiter().barrier() + "\n"
+                        + quoted + "Every rank of an MPI job has to call MPI_Init and MPI_Finalize.";
+            case Failure.PmiFailed pmi -> who + pmi.reason() + "\n" + quoted;
+        };
+    }
+
+    private static boolean isInformative(String abortMessage) {
+        return !abortMessage.isBlank() && !abortMessage.equals("abort") && !abortMessage.contains("MPI_Abort");
+    }
+
+    private static boolean isLoaderError(String line) {
+        return line.contains("error while loading shared libraries")
+                || line.contains("symbol lookup error")
+                || line.contains("not found (required by");
+    }
+
+    private static String how(ExitStatus exit) {
+        if (exit.signal() != 0) {
+            return "was killed by " + Signals.name(exit.signal());
+        }
+        // A wrapper script or gdb turns its program's death by a signal into this status.
+        boolean likeSignal = exit.code() > 128 && exit.code() < 160;
+        return "exited with status " + exit.code() + (likeSignal ? " (128 + " + Signals.name(exit.code() - 128) + ")" : "");
+    }
+
+    private static String when(RankView rank) {
+        return switch (rank.phase()) {
+            case PLACED, CHECKED_IN, STARTED, ENDED -> "before any contact with PMI";
+            case CONTACTED -> "in MPI_Init, before the first PMI barrier";
+            case IN_BARRIER -> "in PMI barrier " + rank.barrier();
+            case PAST_BARRIER -> "after PMI barrier " + rank.barrier();
+            case FINALIZED -> "after MPI_Finalize";
+        };
+    }
+
+    private static String advice(Failure.Exited exited) {
+        int signal = exited.exit().signal();
+        if (exited.outOfMemory()) {
+            return "The kernel's out-of-memory killer has struck on that host. Run fewer ranks there, or ask for more memory.";
+        } else if (signal == Signals.KILL) {
+            return "jrun did not send it. Look for a memory limit, or an administrator's or scheduler's kill.";
+        }
+        return CRASHES.contains(Signals.name(signal)) ? "Run again with -debug for a backtrace." : "";
+    }
+}

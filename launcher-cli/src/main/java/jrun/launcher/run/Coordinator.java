@@ -1,0 +1,69 @@
+package jrun.launcher.run;
+
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import jrun.launcher.caller.CallerProcess;
+import jrun.launcher.caller.Console;
+import jrun.launcher.job.Failure;
+import jrun.launcher.login.Logins;
+import jrun.launcher.pool.Agent;
+import jrun.launcher.pool.Agents;
+import jrun.launcher.pool.Loop;
+import jrun.launcher.pool.Pool;
+import jrun.launcher.request.Access;
+import jrun.launcher.request.Host;
+import jrun.launcher.request.JobRequest;
+
+/** A pool and the jobs on it. Each command calls it from a thread of its own. */
+public final class Coordinator {
+    private final Access access;
+    private final Pool pool;
+    private final Set<RunningJob> jobs = ConcurrentHashMap.newKeySet();
+
+    public Coordinator(Access access, Loop loop) {
+        this.access = access;
+        pool = new Pool(loop, access);
+    }
+
+    public Access access() {
+        return access;
+    }
+
+    public Agents pool() {
+        return pool;
+    }
+
+    public List<RunningJob> jobs() {
+        return List.copyOf(jobs);
+    }
+
+    public Map<Host, Agent> agents() {
+        return CompletableFuture.supplyAsync(pool::agents, pool.loop()).join();
+    }
+
+    /** Runs a job to its end, and gives jrun's exit status. */
+    public int run(JobRequest request, Access wanted, CallerProcess caller, Console console) {
+        return Launch.run(request, pool, logins(wanted, caller), caller, console, jobs);
+    }
+
+    /** Waits until each host has an agent or has failed. */
+    public RollCall call(Collection<Host> hosts, Access wanted, CallerProcess caller) {
+        return RollCall.take(pool, hosts, logins(wanted, caller));
+    }
+
+    /** Ends every job and then every agent. */
+    public void close(String why) {
+        List<RunningJob> running = jobs();
+        running.forEach(job -> job.cancel(new Failure.Stated(Failure.CANNOT_LAUNCH, "the job was ended: " + why)));
+        running.forEach(job -> job.awaitEnd(Long.MAX_VALUE));
+        pool.close();
+    }
+
+    private static Logins logins(Access wanted, CallerProcess caller) {
+        return new Logins(wanted, caller.caller().environment(), caller.caller().directory());
+    }
+}

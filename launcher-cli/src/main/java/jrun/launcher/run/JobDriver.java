@@ -1,0 +1,240 @@
+package jrun.launcher.run;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import jrun.launcher.caller.CallerProcess;
+import jrun.launcher.caller.Console;
+import jrun.launcher.job.Effect;
+import jrun.launcher.job.Event;
+import jrun.launcher.job.Failure;
+import jrun.launcher.job.Job;
+import jrun.launcher.job.Milestone;
+import jrun.launcher.job.RankView;
+import jrun.launcher.job.Snapshot;
+import jrun.launcher.job.SpawnPlacer;
+import jrun.launcher.job.Specs;
+import jrun.launcher.login.LoginFailure;
+import jrun.launcher.login.Logins;
+import jrun.launcher.pool.Agent;
+import jrun.launcher.pool.Agents;
+import jrun.launcher.pool.Loop;
+import jrun.launcher.pool.PoolUser;
+import jrun.launcher.request.Host;
+import jrun.launcher.request.JobRequest;
+import jrun.launcher.streams.Chunk;
+import jrun.launcher.streams.InputPump;
+import jrun.launcher.streams.OutputPump;
+import jrun.linux.Entropy;
+import jrun.protocol.FromAgent;
+import jrun.protocol.Question;
+import jrun.protocol.Reply;
+import jrun.protocol.ToAgent;
+import org.jspecify.annotations.Nullable;
+
+/** Feeds a {@link Job} its events on the coordinator's loop, and performs its effects. */
+final class JobDriver implements PoolUser, RunningJob {
+    /** Well under the smallest window, and enough that a job with little output is never answered at all. */
+    private static final int ACKNOWLEDGE_BYTES = 4096;
+
+    private final Agents pool;
+    private final Loop loop;
+    private final Logins logins;
+    private final CallerProcess caller;
+    private final Console console;
+    private final @Nullable Consumer<Milestone> tracer;
+    private final Job job;
+    private final OutputPump output;
+    private final ArrayDeque<Event> events = new ArrayDeque<>();
+    private final List<Future<?>> timers = new ArrayList<>();
+    private final Map<Long, Integer> unacknowledged = new HashMap<>();
+    private final CountDownLatch ended = new CountDownLatch(1);
+    private @Nullable InputPump input;
+    private volatile @Nullable Failure failure;
+
+    JobDriver(
+            Agents pool,
+            Logins logins,
+            JobRequest request,
+            CallerProcess caller,
+            Console console,
+            @Nullable Consumer<Milestone> tracer)
+            throws IOException {
+        this.pool = pool;
+        this.loop = pool.loop();
+        this.logins = logins;
+        this.caller = caller;
+        this.console = console;
+        this.tracer = tracer;
+        Map<String, String> environment = caller.caller().environment();
+        job = new Job(
+                HexFormat.of().formatHex(Entropy.bytes(6)),
+                new Specs(request, environment, caller.inheritance(), tracer != null),
+                new SpawnPlacer(request, environment, SpawnHosts::list, SpawnHosts::file),
+                () -> pool.newJob(this));
+        output = new OutputPump(request, console, caller.inheritance().umask(), lost -> cancel(outputFailure(lost)));
+    }
+
+    OutputPump output() {
+        return output;
+    }
+
+    void post(Event event) {
+        loop.execute(() -> handle(event));
+    }
+
+    /** Call it after the end. It waits for the output, whose loss is a failure too. */
+    Optional<Failure> outcome() {
+        IOException lost = output.drain();
+        return Optional.ofNullable(failure == null && lost != null ? outputFailure(lost) : failure);
+    }
+
+    @Override
+    public boolean awaitEnd(long millis) {
+        try {
+            return ended.await(millis, TimeUnit.MILLISECONDS);
+        } catch (InterruptedException unexpected) {
+            throw new IllegalStateException(unexpected);
+        }
+    }
+
+    @Override
+    public Snapshot snapshot() {
+        return CompletableFuture.supplyAsync(() -> job.snapshot(System.nanoTime()), loop).join();
+    }
+
+    @Override
+    public CompletableFuture<Reply> ask(int agent, Question question, Duration timeout) {
+        return pool.ask(agent, question, timeout);
+    }
+
+    @Override
+    public void write(String text) {
+        output.say(text);
+    }
+
+    @Override
+    public void cancel(Failure why) {
+        post(new Event.Cancel(why));
+    }
+
+    @Override
+    public void ready(Host host, Agent agent) {
+        handle(new Event.HostReady(host, agent));
+    }
+
+    @Override
+    public void failed(Host host, LoginFailure why) {
+        handle(new Event.HostFailed(host, why));
+    }
+
+    @Override
+    public void progressed(Host host, String step) {
+        if (tracer != null) {
+            tracer.accept(new Milestone(System.nanoTime(), Milestone.Kind.LOGIN, host.name(), 0, -1, step));
+        }
+    }
+
+    @Override
+    public void lost(int agent, String why) {
+        handle(new Event.AgentLost(agent, why));
+    }
+
+    @Override
+    public void news(int agent, FromAgent.OfJob message) {
+        if (message.news() instanceof FromAgent.Output bytes) {
+            carry(agent, message.job(), bytes);
+        } else if (message.news() instanceof FromAgent.InputTaken taken && input != null) {
+            input.taken(agent, taken.bytes());
+        } else {
+            handle(new Event.News(agent, message));
+        }
+    }
+
+    private void carry(int agent, int number, FromAgent.Output piece) {
+        RankView rank = job.rank(number, piece.rank());
+        if (rank == null) {
+            return;
+        }
+        long part = (long) number << 32 | agent;
+        int owed = unacknowledged.merge(part, piece.bytes().length, Integer::sum);
+        Runnable afterwards = () -> {};
+        if (owed >= ACKNOWLEDGE_BYTES) {
+            unacknowledged.remove(part);
+            afterwards = () -> order(agent, number, new ToAgent.OutputTaken(owed));
+        }
+        output.write(new Chunk(rank.world(), rank.rank(), rank.host(), piece.stderr(), piece.bytes(), piece.last()), afterwards);
+    }
+
+    private void order(int agent, int number, ToAgent.Order order) {
+        loop.execute(() -> pool.send(agent, new ToAgent.ForJob(number, order)));
+    }
+
+    /** An effect can cause an event at once, which has to wait until the effects before it are performed. */
+    private void handle(Event event) {
+        events.add(event);
+        if (events.size() == 1) {
+            for (Event next = event; next != null; next = events.peek()) {
+                job.on(next, System.nanoTime()).forEach(this::perform);
+                events.remove();
+            }
+        }
+    }
+
+    private void perform(Effect effect) {
+        switch (effect) {
+            case Effect.Send send -> pool.send(send.agent(), send.message());
+            case Effect.Acquire acquire -> pool.acquire(acquire.hosts(), logins, this);
+            case Effect.FeedInput feed -> feedInput(feed.job(), feed.agents());
+            case Effect.WakeAt wake ->
+                timers.add(loop.timer(
+                        Math.ceilDiv(wake.nanos() - System.nanoTime(), 1_000_000), () -> handle(new Event.Tick())));
+            case Effect.Warn warn -> output.say(Console.formatted(warn.text()));
+            case Effect.Trace trace -> {
+                if (tracer != null) {
+                    tracer.accept(trace.milestone());
+                }
+            }
+            case Effect.Abandon abandon -> pool.abandon(abandon.agent());
+            case Effect.Finish finish -> {
+                pool.leave(this);
+                timers.forEach(timer -> timer.cancel(false));
+                if (input != null) {
+                    input.stop();
+                }
+                failure = finish.failure();
+                ended.countDown();
+            }
+        }
+    }
+
+    private void feedInput(int number, List<Integer> agents) {
+        if (caller.stdinIsEmpty()) {
+            agents.forEach(agent -> pool.send(agent, new ToAgent.ForJob(number, new ToAgent.Input(new byte[0]))));
+            return;
+        }
+        input = new InputPump(
+                console,
+                agents,
+                (agent, bytes) -> order(agent, number, new ToAgent.Input(bytes)),
+                lost -> cancel(new Failure.Stated(Failure.CANNOT_LAUNCH, "cannot read stdin: " + lost.getMessage())));
+        Loop.background("stdin", input);
+    }
+
+    static Failure outputFailure(IOException lost) {
+        return "Broken pipe".equals(lost.getMessage())
+                ? new Failure.ReaderGone()
+                : new Failure.Stated(Failure.CANNOT_LAUNCH, "cannot write the job's output: " + lost.getMessage());
+    }
+}

@@ -1,0 +1,11 @@
+package jrun.launcher.streams;
+
+import java.io.IOException;
+
+/** Where ranks' output goes. One thread calls it. */
+interface Sink {
+    void write(Chunk chunk, long nowMillis) throws IOException;
+
+    /** Nothing more will come. */
+    void finish() throws IOException;
+}
