@@ -23,7 +23,7 @@ public record JobSpec(
         @Nullable Parentage parentage,
         Settings settings) {
 
-    /** {@code variables} win over the program's. */
+    /** {@code variables} come from its host's entry, and win over inherited ones. */
     public record Rank(int rank, int program, boolean readsStdin, Wrapper wrapper, Map<String, String> variables) {}
 
     /** A rank's environment is the node's login environment, then {@code inherited}, then {@code variables}. */

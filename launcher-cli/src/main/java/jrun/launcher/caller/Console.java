@@ -35,6 +35,11 @@ public interface Console {
         }
     }
 
+    /** Whether a write has failed because its reader has gone. The launch script fixes the locale of this message. */
+    static boolean isBrokenPipe(IOException failure) {
+        return "Broken pipe".equals(failure.getMessage());
+    }
+
     /** A message's first line bears jrun's name, and the others are indented under it. */
     static String formatted(String message) {
         return "jrun: " + message.strip().replace("\n", "\n  ") + "\n";

@@ -5,6 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import jrun.launcher.hosts.HostList;
 import jrun.launcher.pool.Agent;
 import jrun.launcher.request.Host;
 import jrun.launcher.request.JobRequest;
@@ -21,19 +22,16 @@ public final class SpawnPlacer {
 
     private final List<Slot> slots;
     private final String path;
-    private final Function<String, List<Slot>> hostList;
     private final Function<String, List<Slot>> hostfile;
     private int nextSlot;
 
-    /** The functions read a list of hosts and a hostfile's absolute path, and may throw {@link UsageException}. */
+    /** {@code hostfile} reads one from its absolute path, and may throw {@link UsageException}. */
     public SpawnPlacer(
             JobRequest request,
             Map<String, String> environment,
-            Function<String, List<Slot>> hostList,
             Function<String, List<Slot>> hostfile) {
         this.slots = request.slots();
         this.path = environment.getOrDefault("PATH", "/usr/bin:/bin");
-        this.hostList = hostList;
         this.hostfile = hostfile;
         nextSlot = request.ranks().size();
     }
@@ -67,7 +65,9 @@ public final class SpawnPlacer {
         String file = info.get("hostfile");
         List<Slot> named = List.of();
         if (list != null) {
-            named = hostList.apply(list);
+            var hosts = new HostList("the spawn's info");
+            hosts.addItems(list, Map.of());
+            named = hosts.slots();
         } else if (file != null) {
             named = hostfile.apply(FileAccess.resolve(directory, file));
         }

@@ -1,5 +1,6 @@
 package jrun.launcher.login;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import jrun.launcher.login.LoginFailure.Cause;
@@ -13,13 +14,15 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Logins {
     private final Access access;
+    private final Duration timeout;
     private final Map<String, String> environment;
     private final SystemSsh systemSsh;
     private final SshConfig config;
     private @Nullable SshjLogins sshj;
 
-    public Logins(Access access, Map<String, String> environment, String directory) {
+    public Logins(Access access, Duration timeout, Map<String, String> environment, String directory) {
         this.access = access;
+        this.timeout = timeout;
         this.environment = environment;
         systemSsh = new SystemSsh(access, environment, directory);
         config = new SshConfig(systemSsh);
@@ -27,6 +30,11 @@ public final class Logins {
 
     public Access access() {
         return access;
+    }
+
+    /** For each host: every attempt, and its agent's check-in. */
+    public Duration timeout() {
+        return timeout;
     }
 
     /** Makes one attempt, which blocks. Many threads may do so at once. */

@@ -208,7 +208,7 @@ public final class Pool implements Agents {
 
     private void logIn(Member member, Logins logins) {
         // A little is kept back, so that the report is out within the timeout too.
-        long timeout = logins.access().connectTimeout().toMillis();
+        long timeout = logins.timeout().toMillis();
         long allowed = timeout - Math.min(timeout / 10, 500);
         byte[] secret = Entropy.bytes(32);
         expectedSecrets.put(member.number, secret);

@@ -16,11 +16,11 @@ public final class FailureReport {
     private FailureReport() {}
 
     /** Empty if there is nothing to say. */
-    public static String of(Failure failure, LastWords lastWords) {
+    public static String of(Failure failure, String hostSource, LastWords lastWords) {
         return switch (failure) {
             case Failure.HostsFailed hosts ->
                 "cannot launch on " + hosts.failures().size() + " of " + hosts.hostCount()
-                        + (hosts.hostCount() == 1 ? " host\n" : " hosts\n") + HostReport.ofLogins(hosts.failures());
+                        + (hosts.hostCount() == 1 ? " host" : " hosts") + " from " + hostSource + "\n" + HostReport.ofLogins(hosts.failures());
             case Failure.Refused refused ->
                 HostReport.ofRefusals(refused.refusals()) + (refused.someStarted() ? "" : "No rank was started.");
             case Failure.HostLost lost ->

@@ -47,7 +47,7 @@ public final class Coordinator {
 
     /** Runs a job to its end, and gives jrun's exit status. */
     public int run(JobRequest request, Access wanted, CallerProcess caller, Console console) {
-        return Launch.run(request, pool, logins(wanted, caller), caller, console, jobs);
+        return Launch.run(request, wanted, pool, logins(wanted, caller), caller, console, jobs);
     }
 
     /** Waits until each host has an agent or has failed. */
@@ -63,7 +63,8 @@ public final class Coordinator {
         pool.close();
     }
 
-    private static Logins logins(Access wanted, CallerProcess caller) {
-        return new Logins(wanted, caller.caller().environment(), caller.caller().directory());
+    /** A command that does not say how to log in does it as the pool has. */
+    private Logins logins(Access wanted, CallerProcess caller) {
+        return new Logins(wanted.launcher() == Access.Launcher.AUTO ? access : wanted, wanted.connectTimeout(), caller.caller().environment(), caller.caller().directory());
     }
 }

@@ -16,6 +16,8 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import jrun.launcher.caller.CallerProcess;
 import jrun.launcher.caller.Console;
+import jrun.launcher.hosts.HostList;
+import jrun.launcher.request.CallerFiles;
 import jrun.launcher.job.Effect;
 import jrun.launcher.job.Event;
 import jrun.launcher.job.Failure;
@@ -81,7 +83,7 @@ final class JobDriver implements PoolUser, RunningJob {
         job = new Job(
                 HexFormat.of().formatHex(Entropy.bytes(6)),
                 new Specs(request, environment, caller.inheritance(), tracer != null),
-                new SpawnPlacer(request, environment, SpawnHosts::list, SpawnHosts::file),
+                new SpawnPlacer(request, environment, file -> HostList.read(new CallerFiles(caller.caller()), file).slots()),
                 () -> pool.newJob(this));
         output = new OutputPump(request, console, caller.inheritance().umask(), lost -> cancel(outputFailure(lost)));
     }
@@ -232,8 +234,8 @@ final class JobDriver implements PoolUser, RunningJob {
         Loop.background("stdin", input);
     }
 
-    static Failure outputFailure(IOException lost) {
-        return "Broken pipe".equals(lost.getMessage())
+    private static Failure outputFailure(IOException lost) {
+        return Console.isBrokenPipe(lost)
                 ? new Failure.ReaderGone()
                 : new Failure.Stated(Failure.CANNOT_LAUNCH, "cannot write the job's output: " + lost.getMessage());
     }

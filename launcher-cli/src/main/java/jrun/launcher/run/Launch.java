@@ -11,6 +11,7 @@ import jrun.launcher.job.Failure;
 import jrun.launcher.login.Logins;
 import jrun.launcher.pool.Agents;
 import jrun.launcher.report.FailureReport;
+import jrun.launcher.request.Access;
 import jrun.launcher.request.JobRequest;
 import jrun.linux.Signals;
 
@@ -23,8 +24,8 @@ final class Launch {
 
     /** Gives the exit status. The job is in {@code running} for as long as it runs. */
     static int run(
-            JobRequest request, Agents pool, Logins logins, CallerProcess caller, Console console, Set<RunningJob> running) {
-        var watcher = new Watcher(request, logins.access(), caller);
+            JobRequest request, Access access, Agents pool, Logins logins, CallerProcess caller, Console console, Set<RunningJob> running) {
+        var watcher = new Watcher(request, access, caller);
         JobDriver job;
         try {
             job = new JobDriver(pool, logins, request, caller, console, watcher.tracer());
@@ -39,7 +40,7 @@ final class Launch {
             console.onSignal(signal -> signalled(signal, job, watcher, console));
             watcher.watch();
             Optional<Failure> failure = job.outcome();
-            failure.ifPresent(cause -> report(cause, job, watcher));
+            failure.ifPresent(cause -> report(cause, request, job, watcher));
             int traceStatus = watcher.finish();
             return failure.map(Failure::status).orElse(traceStatus);
         } finally {
@@ -60,8 +61,8 @@ final class Launch {
         }
     }
 
-    private static void report(Failure failure, JobDriver job, Watcher watcher) {
-        String report = FailureReport.of(failure, job.output().lastWords());
+    private static void report(Failure failure, JobRequest request, JobDriver job, Watcher watcher) {
+        String report = FailureReport.of(failure, request.hostSource(), job.output().lastWords());
         if (!report.isEmpty()) {
             job.write(Console.formatted(watcher.explain(failure, report, job.output().lastWords())));
         }

@@ -7,6 +7,7 @@ import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -18,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Encodes messages from their declarations: records, sealed interfaces, enums, lists, maps, strings, byte arrays, int,
- * long and boolean. There are no field names or versions, because both ends are the same build. Only the declared
+ * long, boolean and Duration. There are no field names or versions, because both ends are the same build. Only the declared
  * types can be instantiated, whatever the bytes say.
  */
 public final class Codec {
@@ -40,6 +41,11 @@ public final class Codec {
             throw new IllegalArgumentException("cannot encode " + message.getClass(), notPublic);
         }
         return codec.out.flip();
+    }
+
+    public static <T> byte[] toBytes(Class<T> type, T message) {
+        ByteBuffer encoded = encode(type, message);
+        return Arrays.copyOf(encoded.array(), encoded.limit());
     }
 
     public static <T> T decode(Class<T> type, ByteBuffer in) {
@@ -77,6 +83,8 @@ public final class Codec {
             room(4).putInt(number);
         } else if (value instanceof Long number) {
             room(8).putLong(number);
+        } else if (value instanceof Duration duration) {
+            room(12).putLong(duration.getSeconds()).putInt(duration.getNano());
         } else if (value instanceof Boolean flag) {
             room(1).put((byte) (flag ? 1 : 0));
         } else if (value instanceof String || value instanceof byte[]) {
@@ -124,6 +132,8 @@ public final class Codec {
             return in.getInt();
         } else if (type == long.class || type == Long.class) {
             return in.getLong();
+        } else if (type == Duration.class) {
+            return Duration.ofSeconds(in.getLong(), in.getInt());
         } else if (type == boolean.class || type == Boolean.class) {
             return in.get() != 0;
         } else if (type == String.class || type == byte[].class) {

@@ -62,6 +62,7 @@ final class RankStarter {
         JobSpec.Rank rank = spec.ranks().get(localRank);
         Map<String, String> environment = new LinkedHashMap<>(commands.get(localRank).environment());
         environment.putAll(rank.variables());
+        environment.putAll(spec.programs().get(rank.program()).variables());
         if (shares != null) {
             environment.putAll(shares.get(localRank).variables());
         }

@@ -1,0 +1,108 @@
+package jrun.launcher;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import jrun.launcher.caller.CallerProcess;
+import jrun.launcher.caller.OwnConsole;
+import jrun.launcher.cli.CommandLine;
+import jrun.launcher.pool.Loop;
+import jrun.launcher.request.Access;
+import jrun.launcher.request.Command;
+import jrun.launcher.resident.Client;
+import jrun.launcher.resident.ControlSocket;
+import jrun.launcher.resident.PoolStarter;
+import jrun.launcher.resident.Sockets;
+import jrun.launcher.run.Commands;
+import jrun.launcher.run.Coordinator;
+import jrun.launcher.status.StatusService;
+import jrun.protocol.wire.Codec;
+import org.jspecify.annotations.Nullable;
+
+/** The launcher: parses the command, and runs it on a resident pool if one takes it, or else on a pool of its own. */
+public final class Main {
+    /** A job that is over sooner than this has no use for {@code jrun status}, and does not pay for its socket. */
+    private static final long SOCKET_DELAY_MILLIS = 150;
+
+    private final OwnConsole console = new OwnConsole();
+    private @Nullable Coordinator coordinator;
+    private @Nullable ControlSocket socket;
+    private boolean closed;
+
+    private Main() {}
+
+    public static void main(String[] arguments) {
+        var main = new Main();
+        Thread.setDefaultUncaughtExceptionHandler((thread, bug) -> main.crash(bug));
+        int status = Commands.guarded(main.console, () -> main.run(arguments.length));
+        // System.exit would set up logging first.
+        Runtime.getRuntime().halt(status);
+    }
+
+    private int run(int argumentCount) throws IOException {
+        CallerProcess caller = CallerProcess.of("self", argumentCount);
+        Map<String, String> environment = caller.caller().environment();
+        Command command = CommandLine.parse(caller.caller(), List.of());
+        if (command instanceof Command.Down) {
+            if (!PoolStarter.down(environment)) {
+                throw new IOException("the pool's coordinator does not answer; it may be stopped");
+            }
+            return 0;
+        }
+        boolean mayUsePool = command instanceof Command.Run run
+                ? !run.show() && !run.cold()
+                : command instanceof Command.Up || command instanceof Command.Doctor;
+        if (mayUsePool) {
+            if (command instanceof Command.Up || (command instanceof Command.Run run && run.keep() != null)) {
+                PoolStarter.ensure(environment);
+            }
+            int status = Sockets.anyPool()
+                    ? Client.offer(argumentCount, Codec.toBytes(Command.class, command), console)
+                    : Client.DECLINED;
+            if (status != Client.DECLINED) {
+                return status;
+            } else if (command instanceof Command.Up) {
+                throw new IOException("the pool was taken down as it came up");
+            }
+        }
+        try {
+            return Commands.run(command, this::open, caller, console);
+        } finally {
+            closeSocket();
+            if (coordinator != null) {
+                coordinator.close("jrun is exiting");
+            }
+        }
+    }
+
+    private Coordinator open(Access access) {
+        var loop = new Loop(this::crash);
+        var own = new Coordinator(access, loop);
+        coordinator = own;
+        loop.after(SOCKET_DELAY_MILLIS, () -> Loop.background("listen", () -> listen(own)));
+        return own;
+    }
+
+    private synchronized void listen(Coordinator own) {
+        try {
+            if (!closed) {
+                socket = new ControlSocket(Sockets.JOB, (type, client) -> StatusService.answer(client, own, false));
+            }
+        } catch (IOException noDirectory) {
+            // The job does not need it. jrun status says what is wrong with the directory.
+        }
+    }
+
+    private synchronized void closeSocket() {
+        closed = true;
+        if (socket != null) {
+            socket.close();
+        }
+    }
+
+    /** Agents end the ranks of a jrun that is gone. */
+    private void crash(Throwable bug) {
+        closeSocket();
+        Runtime.getRuntime().halt(Commands.reportBug(console, bug));
+    }
+}

@@ -1,0 +1,137 @@
+package jrun.launcher.resident;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.concurrent.Semaphore;
+import jrun.launcher.caller.OwnConsole;
+import jrun.linux.Installation;
+import jrun.linux.OsText;
+import jrun.linux.Proc;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Has a resident pool run this process's command, and lends it the streams and signals. The pool reads the arguments,
+ * environment and limits from /proc. Every class loaded here is paid for by every job, so there are few.
+ */
+public final class Client {
+    /** No pool has taken the command. */
+    public static final int DECLINED = -1;
+
+    private static final int CANNOT_LAUNCH = 125;
+    private static final long ANSWER_MILLIS = 3000;
+
+    private final Frames pool;
+    private final OwnConsole console;
+    private final Semaphore reads = new Semaphore(0);
+    private boolean reading;
+    private boolean outputBroken;
+
+    private Client(Frames pool, OwnConsole console) {
+        this.pool = pool;
+        this.console = console;
+    }
+
+    /** Gives the exit status, or {@link #DECLINED}. {@code parsed} is the encoded command, or empty to have it parsed. */
+    public static int offer(int argumentCount, byte[] parsed, OwnConsole console) {
+        Frames pool = findPool(argumentCount, parsed);
+        return pool == null ? DECLINED : new Client(pool, console).serve();
+    }
+
+    /** Whether a pool would serve this process. It is offered no arguments, and then not told to go. */
+    static boolean findsPool() {
+        try (Frames pool = findPool(0, new byte[0])) {
+            return pool != null;
+        }
+    }
+
+    private static @Nullable Frames findPool(int argumentCount, byte[] parsed) {
+        byte[] build = OsText.encode(Installation.build());
+        byte[] hello = ByteBuffer.allocate(12 + build.length + parsed.length)
+                .putInt(build.length)
+                .put(build)
+                .putInt(Proc.pid())
+                .putInt(argumentCount)
+                .put(parsed)
+                .array();
+        for (Path socket : Sockets.list(Sockets.POOL)) {
+            Frames pool = Sockets.connect(socket);
+            if (pool != null) {
+                if (accepts(pool, hello)) {
+                    return pool;
+                }
+                pool.close();
+            }
+        }
+        return null;
+    }
+
+    private static boolean accepts(Frames pool, byte[] hello) {
+        Thread deadline = pool.closeAfter(ANSWER_MILLIS);
+        try {
+            pool.send(Frames.COMMAND, hello);
+            return pool.receive() == Frames.ACCEPT;
+        } catch (IOException deadOrStuck) {
+            return false;
+        } finally {
+            deadline.interrupt();
+        }
+    }
+
+    private int serve() {
+        try {
+            pool.send(Frames.GO);
+            console.onSignal(signal -> pool.offer(Frames.SIGNAL, (byte) signal));
+            while (true) {
+                byte type = pool.receive();
+                switch (type) {
+                    case Frames.STDOUT, Frames.STDERR -> write(type == Frames.STDERR);
+                    case Frames.READ -> read();
+                    case Frames.SYNC -> pool.send(Frames.SYNCED);
+                    case Frames.SUSPEND -> console.suspend();
+                    case Frames.EXIT -> {
+                        return pool.payload().get() & 0xFF;
+                    }
+                    default -> throw new IOException("a frame of type " + type);
+                }
+            }
+        } catch (IOException lost) {
+            console.say("lost the resident pool's coordinator while it ran this command"
+                    + "\nIts agents end the job's ranks. Run the command again, or start a new pool with jrun up.");
+            return CANNOT_LAUNCH;
+        }
+    }
+
+    private void write(boolean stderr) {
+        try {
+            // jrun's own report of a broken stdout still has to get through.
+            if (stderr || !outputBroken) {
+                console.write(stderr, pool.payload());
+            }
+        } catch (IOException failure) {
+            outputBroken = true;
+            pool.offer(Frames.WRITE_FAILED, OsText.encode(String.valueOf(failure.getMessage())));
+        }
+    }
+
+    private void read() {
+        if (!reading) {
+            reading = true;
+            Thread reader = new Thread(this::readOnRequest, "stdin");
+            reader.setDaemon(true);
+            reader.start();
+        }
+        reads.release();
+    }
+
+    private void readOnRequest() {
+        try {
+            while (true) {
+                reads.acquireUninterruptibly();
+                pool.offer(Frames.STDIN, console.read());
+            }
+        } catch (IOException failure) {
+            pool.offer(Frames.READ_FAILED, OsText.encode(String.valueOf(failure.getMessage())));
+        }
+    }
+}

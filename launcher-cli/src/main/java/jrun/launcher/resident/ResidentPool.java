@@ -1,0 +1,270 @@
+package jrun.launcher.resident;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.LockSupport;
+import jrun.launcher.caller.CallerProcess;
+import jrun.launcher.caller.Console;
+import jrun.launcher.cli.CommandLine;
+import jrun.launcher.job.Failure;
+import jrun.launcher.pool.Loop;
+import jrun.launcher.report.HostReport;
+import jrun.launcher.request.Access;
+import jrun.launcher.request.Command;
+import jrun.launcher.request.Host;
+import jrun.launcher.request.JobRequest;
+import jrun.launcher.request.UsageException;
+import jrun.launcher.run.Commands;
+import jrun.launcher.run.Coordinator;
+import jrun.launcher.run.RollCall;
+import jrun.launcher.status.StatusService;
+import jrun.linux.Installation;
+import jrun.linux.OsText;
+import jrun.linux.Proc;
+import jrun.protocol.wire.Codec;
+import org.jspecify.annotations.Nullable;
+
+/** A coordinator that serves its user's commands until it is idle, its allocation ends, or {@code jrun down}. */
+final class ResidentPool {
+    private static final long CHECK_MILLIS = 1000;
+
+    /** How long a new pool waits for the command that started it. */
+    private static final Duration UNCLAIMED = Duration.ofSeconds(10);
+
+    private final Map<String, String> environment = Proc.environment();
+    private final List<String> surroundings = Surroundings.of("self", environment);
+    private final Set<RemoteConsole> clients = ConcurrentHashMap.newKeySet();
+    private final ControlSocket socket;
+
+    /** The first {@code up} or {@code --keep} makes it. Until a command has succeeded, a failure ends the pool. */
+    private @Nullable Coordinator coordinator;
+
+    private boolean established;
+    private final List<Host> slots = new ArrayList<>();
+    private Duration idle = UNCLAIMED;
+    private long usedNanos = System.nanoTime();
+    private int users;
+    private boolean closing;
+
+    ResidentPool() throws IOException {
+        socket = new ControlSocket(Sockets.POOL, this::serve);
+    }
+
+    void liveUntilUnwanted() throws InterruptedException {
+        var allocation = new AllocationWatch(environment);
+        while (!closeIfIdle()) {
+            if (allocation.hasEnded()) {
+                break;
+            }
+            Thread.sleep(CHECK_MILLIS);
+        }
+        close("the scheduler's allocation is over");
+    }
+
+    private synchronized boolean closeIfIdle() {
+        if (users == 0 && (Duration.ofNanos(System.nanoTime() - usedNanos).compareTo(idle) >= 0 || !socket.isReachable())) {
+            closing = true;
+            return true;
+        }
+        return false;
+    }
+
+    private void serve(byte type, Frames client) throws IOException {
+        if (type == Frames.COMMAND && Installation.build().equals(buildOf(client.payload()))) {
+            serveCommand(client);
+        } else if (type == Frames.QUERY) {
+            StatusService.answer(client, coordinator(), true);
+        } else if (type == Frames.DOWN && client.text().equals(surroundings.getFirst())) {
+            close("its pool was taken down");
+            // The client hears of success by the end of the connection, when this process is gone.
+            Runtime.getRuntime().halt(0);
+        } else {
+            client.send(Frames.DECLINE);
+        }
+    }
+
+    private static String buildOf(ByteBuffer hello) {
+        byte[] build = new byte[Math.clamp(hello.getInt(), 0, hello.remaining())];
+        hello.get(build);
+        return OsText.decode(build);
+    }
+
+    private void serveCommand(Frames client) throws IOException {
+        ByteBuffer hello = client.payload();
+        String pid = Integer.toString(hello.getInt());
+        if (!Surroundings.of(pid, Proc.environment(pid)).equals(surroundings)) {
+            client.send(Frames.DECLINE);
+            return;
+        }
+        CallerProcess caller = CallerProcess.of(pid, hello.getInt());
+        Command command = null;
+        String mistake = "";
+        try {
+            if (hello.hasRemaining()) {
+                command = Codec.decode(Command.class, hello);
+            } else if (caller.caller().arguments().stream().noneMatch(ResidentPool::namesDescriptor)) {
+                command = CommandLine.parse(caller.caller(), slots());
+            }
+        } catch (UsageException usage) {
+            mistake = String.valueOf(usage.getMessage());
+        }
+        if (mistake.isEmpty() && (command == null || !admit(command))) {
+            client.send(Frames.DECLINE);
+            return;
+        }
+        try {
+            client.send(Frames.ACCEPT);
+            if (client.receive() == Frames.GO) {
+                run(command, mistake, caller, new RemoteConsole(client));
+            }
+        } finally {
+            if (command != null) {
+                release(command);
+            }
+        }
+    }
+
+    private void run(@Nullable Command command, String mistake, CallerProcess caller, RemoteConsole console) {
+        clients.add(console);
+        int status = Commands.USAGE;
+        if (command == null) {
+            console.say(mistake);
+        } else {
+            status = Commands.guarded(console, () -> execute(command, caller, console));
+        }
+        boolean stillborn = status != 0 && command instanceof Command.Up && closeIfNeverEstablished();
+        clients.remove(console);
+        if (stillborn) {
+            close("its pool did not start");
+        }
+        console.exit(status);
+        if (stillborn) {
+            Runtime.getRuntime().halt(0);
+        }
+    }
+
+    /** Only the caller can read its own descriptors, and only once, so it parses such a command itself. */
+    private static boolean namesDescriptor(String word) {
+        return word.equals("-") || word.endsWith("=-") || word.contains("/dev/fd/") || word.contains("/dev/stdin")
+                || word.contains("/proc/self/");
+    }
+
+    private synchronized boolean admit(Command command) {
+        boolean admitted;
+        if (command instanceof Command.Run run && !run.show()) {
+            String trace = Objects.requireNonNullElse(run.job().debugging().traceFile(), "");
+            admitted = !run.cold()
+                    && !trace.startsWith("/dev/")
+                    && !trace.startsWith("/proc/")
+                    && (coordinator == null ? run.keep() != null : suits(run.access()));
+        } else if (command instanceof Command.Doctor doctor) {
+            admitted = coordinator != null && suits(doctor.access());
+        } else {
+            admitted = !(command instanceof Command.Down);
+        }
+        admitted &= !closing;
+        users += admitted && usesAgents(command) ? 1 : 0;
+        return admitted;
+    }
+
+    private synchronized void release(Command command) {
+        if (usesAgents(command)) {
+            users--;
+            usedNanos = System.nanoTime();
+        }
+    }
+
+    private static boolean usesAgents(Command command) {
+        return command instanceof Command.Run || command instanceof Command.Up || command instanceof Command.Doctor;
+    }
+
+    private synchronized boolean suits(Access wanted) {
+        return coordinator == null || Routes.canShare(coordinator.access(), wanted);
+    }
+
+    private int execute(Command command, CallerProcess caller, Console console) throws IOException {
+        if (command instanceof Command.Up up) {
+            return up(up, caller, console);
+        } else if (command instanceof Command.Run run && !run.show() && run.keep() != null) {
+            open(run.access());
+            establish(run.job().slots().stream().map(JobRequest.Slot::host).toList(), run.keep(), false);
+        }
+        return Commands.run(command, this::open, caller, console);
+    }
+
+    private int up(Command.Up up, CallerProcess caller, Console console) {
+        if (!suits(up.access())) {
+            console.say("a pool that reaches its hosts in another way is already up\nEnd it first with jrun down.");
+            return Failure.CANNOT_LAUNCH;
+        }
+        RollCall roll = open(up.access()).call(up.hosts(), up.access(), caller);
+        if (!roll.failures().isEmpty()) {
+            console.say("cannot start agents on " + roll.failures().size() + " of " + up.hosts().size() + " hosts\n"
+                    + HostReport.ofLogins(roll.failures()));
+            return Failure.CANNOT_LAUNCH;
+        }
+        establish(up.slots(), up.idle(), true);
+        return 0;
+    }
+
+    private synchronized Coordinator open(Access access) {
+        if (coordinator == null) {
+            coordinator = new Coordinator(access, new Loop(this::crash));
+        }
+        return coordinator;
+    }
+
+    private synchronized void establish(List<Host> wanted, Duration keep, boolean explicit) {
+        if (explicit || !established || keep.compareTo(idle) > 0) {
+            idle = keep;
+        }
+        if (explicit || !established) {
+            Set<Host> known = Set.copyOf(slots);
+            wanted.stream().filter(host -> !known.contains(host)).forEach(slots::add);
+        }
+        established = true;
+    }
+
+    private synchronized boolean closeIfNeverEstablished() {
+        boolean unwanted = !established && users == 1;
+        closing |= unwanted;
+        return unwanted;
+    }
+
+    private synchronized List<Host> slots() {
+        return List.copyOf(slots);
+    }
+
+    private synchronized @Nullable Coordinator coordinator() {
+        return coordinator;
+    }
+
+    private void close(String why) {
+        synchronized (this) {
+            closing = true;
+        }
+        socket.close();
+        Coordinator running = coordinator();
+        if (running != null) {
+            running.close(why);
+        }
+        // Clients whose jobs were ended get a moment to hear why.
+        for (int i = 0; i < 100 && !clients.isEmpty(); i++) {
+            LockSupport.parkNanos(10_000_000);
+        }
+    }
+
+    private void crash(Throwable bug) {
+        socket.close();
+        clients.forEach(client -> Loop.background("farewell", () -> client.exit(Commands.reportBug(client, bug))));
+        LockSupport.parkNanos(200_000_000);
+        Runtime.getRuntime().halt(Failure.CANNOT_LAUNCH);
+    }
+}

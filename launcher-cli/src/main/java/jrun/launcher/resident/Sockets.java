@@ -1,0 +1,82 @@
+package jrun.launcher.resident;
+
+import java.io.IOException;
+import java.net.ConnectException;
+import java.nio.channels.ClosedChannelException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import jrun.linux.PrivateDirectory;
+import org.jspecify.annotations.Nullable;
+
+/** The sockets of this user's coordinators on this host: pool-PID.sock, or job-PID.sock for a plain launch. */
+public final class Sockets {
+    public static final String POOL = "pool-";
+    public static final String JOB = "job-";
+
+    static final String SUFFIX = ".sock";
+
+    private Sockets() {}
+
+    public static boolean anyPool() {
+        return !list(POOL).isEmpty();
+    }
+
+    /** None if the directory is not ours alone, for then anyone could be listening in it. */
+    static List<Path> list(String prefix) {
+        var directory = PrivateDirectory.forSockets();
+        var sockets = new ArrayList<Path>();
+        String[] names = directory.path().toFile().list();
+        if (names != null) {
+            Arrays.sort(names);
+            for (String name : names) {
+                if (name.startsWith(prefix) && name.endsWith(SUFFIX)) {
+                    sockets.add(directory.path().resolve(name));
+                }
+            }
+        }
+        return sockets.isEmpty() || directory.isSafe() ? sockets : List.of();
+    }
+
+    /** Gives null if that fails, and removes a socket whose coordinator is dead. */
+    static @Nullable Frames connect(Path socket) {
+        try {
+            return Frames.connect(socket);
+        } catch (ConnectException dead) {
+            socket.toFile().delete();
+        } catch (IOException gone) {
+            // It has just been removed.
+        }
+        return null;
+    }
+
+    /** Puts one question to every coordinator, and gives the answers. An answer is null if it did not come in time. */
+    public static List<byte @Nullable []> askAll(String prefix, byte type, byte[] question, long timeoutMillis) {
+        var answers = new ArrayList<byte @Nullable []>();
+        for (Path socket : list(prefix)) {
+            try (Frames frames = connect(socket)) {
+                if (frames != null) {
+                    ask(frames, type, question, timeoutMillis, answers);
+                }
+            }
+        }
+        return answers;
+    }
+
+    private static void ask(Frames frames, byte type, byte[] question, long millis, List<byte @Nullable []> answers) {
+        Thread deadline = frames.closeAfter(millis);
+        try {
+            frames.send(type, question);
+            if (frames.receive() == Frames.ACCEPT) {
+                answers.add(frames.bytes());
+            }
+        } catch (ClosedChannelException tooSlow) {
+            answers.add(null);
+        } catch (IOException ending) {
+            // It was on its way out.
+        } finally {
+            deadline.interrupt();
+        }
+    }
+}

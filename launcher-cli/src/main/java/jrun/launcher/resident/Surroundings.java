@@ -1,0 +1,36 @@
+package jrun.launcher.resident;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import jrun.linux.Proc;
+
+/**
+ * What ranks inherit from their pool and cannot be given per job. A pool serves only callers whose surroundings are its
+ * own: otherwise their ranks would run in another allocation, on other cores, or with groups that the user has lost.
+ */
+final class Surroundings {
+    private Surroundings() {}
+
+    static List<String> of(String pid, Map<String, String> environment) {
+        String status = Proc.text("/proc/" + pid + "/status");
+        var facts = new ArrayList<>(List.of(allocation(environment), Proc.text("/proc/" + pid + "/cgroup")));
+        for (String field : List.of("Cpus_allowed_list:", "Mems_allowed_list:", "Gid:", "Groups:")) {
+            facts.add(Proc.field(status, field));
+        }
+        for (String namespace : List.of("mnt", "net", "pid", "uts")) {
+            facts.add(Proc.link("/proc/" + pid + "/ns/" + namespace));
+        }
+        return facts;
+    }
+
+    /** The scheduler's id for the allocation, or nothing outside one. */
+    static String allocation(Map<String, String> environment) {
+        for (String name : List.of("SLURM_JOB_ID", "SLURM_JOBID", "PBS_JOBID", "LSB_JOBID")) {
+            if (environment.containsKey(name)) {
+                return environment.get(name);
+            }
+        }
+        return environment.containsKey("PE_HOSTFILE") ? environment.getOrDefault("JOB_ID", "") : "";
+    }
+}

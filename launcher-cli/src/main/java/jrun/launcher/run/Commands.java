@@ -1,0 +1,72 @@
+package jrun.launcher.run;
+
+import java.io.IOException;
+import java.util.function.Function;
+import jrun.launcher.caller.CallerProcess;
+import jrun.launcher.caller.Console;
+import jrun.launcher.cli.Show;
+import jrun.launcher.doctor.Doctor;
+import jrun.launcher.job.Failure;
+import jrun.launcher.login.RemoteCommand;
+import jrun.launcher.request.Access;
+import jrun.launcher.request.Command;
+import jrun.launcher.request.UsageException;
+import jrun.launcher.status.Status;
+import jrun.linux.Installation;
+import jrun.linux.Signals;
+
+/** The commands that are the same in a plain launch and in a resident pool. */
+public final class Commands {
+    public static final int USAGE = 2;
+
+    /** Gives an exit status. */
+    public interface Work {
+        int run() throws IOException;
+    }
+
+    private Commands() {}
+
+    /** {@code coordinators} is called only if the command needs agents. */
+    public static int run(Command command, Function<Access, Coordinator> coordinators, CallerProcess caller, Console console)
+            throws IOException {
+        if (command instanceof Command.Run run && !run.show()) {
+            return coordinators.apply(run.access()).run(run.job(), run.access(), caller, console);
+        } else if (command instanceof Command.Run run) {
+            console.print(Show.describe(run.job(), RemoteCommand.LINE, caller.caller().environment()));
+        } else if (command instanceof Command.Print print) {
+            console.print(print.text());
+        } else if (command instanceof Command.Status status) {
+            return Status.run(status, caller, console);
+        } else if (command instanceof Command.Doctor doctor) {
+            return Doctor.run(doctor, coordinators.apply(doctor.access()), caller, console);
+        }
+        console.sync();
+        return 0;
+    }
+
+    /** Turns whatever goes wrong into a message and an exit status. */
+    public static int guarded(Console console, Work work) {
+        try {
+            return work.run();
+        } catch (UsageException mistake) {
+            console.say(String.valueOf(mistake.getMessage()));
+            return USAGE;
+        } catch (IOException failure) {
+            if (Console.isBrokenPipe(failure)) {
+                return 128 + Signals.PIPE;
+            }
+            console.say(String.valueOf(failure.getMessage()));
+            return Failure.CANNOT_LAUNCH;
+        } catch (RuntimeException | Error bug) {
+            return reportBug(console, bug);
+        }
+    }
+
+    public static int reportBug(Console console, Throwable bug) {
+        Throwable cause = bug.getCause() == null ? bug : bug.getCause();
+        StackTraceElement[] stack = cause.getStackTrace();
+        console.say("internal error in build " + Installation.build() + ": " + cause
+                + (stack.length == 0 ? "" : " (" + stack[0] + ")"));
+        return Failure.CANNOT_LAUNCH;
+    }
+}
