@@ -9,6 +9,11 @@
   <artifactId>distribution</artifactId>
   <description>Assembles target/jrun and its tarball</description>
 
+  <properties>
+    <!-- Without a toolchain, which Maven on JDK 25 would not select, exec runs the java on PATH. -->
+    <toolchain.jdk.mode>Never</toolchain.jdk.mode>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>jrun</groupId>
