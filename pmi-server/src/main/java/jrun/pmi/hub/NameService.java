@@ -5,38 +5,47 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import jrun.protocol.PmiMessage.Lookup;
+import jrun.protocol.PmiMessage.Publish;
 import org.jspecify.annotations.Nullable;
 
 /** The names published by a job and all that it spawns. */
 final class NameService {
-    private final Map<String, String> published = new HashMap<>();
-    private final Map<String, List<Consumer<String>>> awaited = new HashMap<>();
+    private final Map<String, Publish> published = new HashMap<>();
+    private final Map<String, List<Runnable>> awaited = new HashMap<>();
 
     int size() {
-        return published.size();
+        return published.size() + awaited.size();
     }
 
     /** False if the name is taken. */
-    boolean publish(String name, String value) {
-        if (published.putIfAbsent(name, value) != null) {
+    boolean publish(Publish entry) {
+        if (published.putIfAbsent(entry.name(), entry) != null) {
             return false;
         }
-        List<Consumer<String>> waiting = awaited.remove(name);
-        if (waiting != null) {
-            waiting.forEach(then -> then.accept(value));
+        List<Runnable> lookups = awaited.remove(entry.name());
+        if (lookups != null) {
+            lookups.forEach(Runnable::run);
         }
         return true;
     }
 
-    @Nullable String lookUp(String name) {
-        return published.get(name);
+    void lookUp(Lookup lookup, Consumer<@Nullable String> answer) {
+        Publish entry = published.get(lookup.name());
+        if (entry != null) {
+            if (entry.once()) {
+                published.remove(entry.name());
+            }
+            answer.accept(entry.value());
+        } else if (lookup.patient()) {
+            awaited.computeIfAbsent(lookup.name(), first -> new ArrayList<>()).add(() -> lookUp(lookup, answer));
+        } else {
+            answer.accept(null);
+        }
     }
 
-    void await(String name, Consumer<String> then) {
-        awaited.computeIfAbsent(name, first -> new ArrayList<>()).add(then);
-    }
-
-    @Nullable String unpublish(String name) {
-        return published.remove(name);
+    /** False if there is no such name. */
+    boolean unpublish(String name) {
+        return published.remove(name) != null;
     }
 }

@@ -2,12 +2,10 @@ package jrun.pmi.hub;
 
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
 import jrun.pmi.node.Limits;
-import jrun.pmi.store.KeyBlock;
 import jrun.protocol.Layout;
 import jrun.protocol.Parentage;
 import jrun.protocol.PmiMessage;
@@ -15,102 +13,130 @@ import org.jspecify.annotations.Nullable;
 
 /** Joins the PMI servers of one launch: a job and all that it spawns. It does no I/O, and one thread owns it. */
 public final class PmiHub {
-    private static final class Job {
-        final int id;
-        final String name;
-        final Layout layout;
-        final List<byte[]> barrierData = new ArrayList<>();
-        long keyBytes;
+    private static final String DONE = "";
 
-        Job(int id, String name, Layout layout) {
-            this.id = id;
-            this.name = name;
-            this.layout = layout;
-        }
-    }
+    /** A fetch that has been passed on to this node. */
+    private record Fetching(int job, int node, Consumer<@Nullable String> answer) {}
 
     private final HubOwner owner;
-    private final Map<Integer, Job> jobs = new HashMap<>();
-    private final Map<Integer, Consumer<@Nullable String>> spawning = new HashMap<>();
+    private final Map<Integer, HubJob> jobs = new HashMap<>();
+    private final Map<String, HubJob> jobsByName = new HashMap<>();
+    private final Map<String, Gathering> gatherings = new HashMap<>();
+    private final Map<Integer, Consumer<HubJob>> spawning = new HashMap<>();
+    private final Map<Integer, Fetching> fetching = new HashMap<>();
     private final NameService names = new NameService();
-    private int tickets;
+    private int serial;
 
     public PmiHub(HubOwner owner) {
         this.owner = owner;
     }
 
     public void opened(int job, String name, Layout layout) {
-        jobs.put(job, new Job(job, name, layout));
+        jobs.put(job, new HubJob(job, name, layout, owner));
+        jobsByName.put(name, job(job));
     }
 
     public void received(int job, int node, PmiMessage message) {
         if (message instanceof PmiMessage.Barrier barrier) {
-            enterBarrier(job(job), barrier.data());
+            job(job).enterBarrier(barrier.data());
+        } else if (message instanceof PmiMessage.Gather gather) {
+            gather(job(job), node, gather);
         } else if (message instanceof PmiMessage.Traced traced) {
             owner.traced(job, traced.rank(), traced.command());
         } else if (message instanceof PmiMessage.Request request) {
-            serve(job(job), request, value -> owner.send(job, node, new PmiMessage.Result(request.number(), value)));
+            serve(job(job), node, request);
+        } else if (message instanceof PmiMessage.Result result) {
+            Fetching fetch = fetching.remove(result.number());
+            if (fetch != null) {
+                fetch.answer.accept(result.value());
+            }
         }
     }
 
     /** Every rank of the job that a {@link SpawnRequest} asked for has started. */
     public void spawned(int ticket, int childJob) {
-        Objects.requireNonNull(spawning.remove(ticket)).accept(job(childJob).name);
+        Objects.requireNonNull(spawning.remove(ticket)).accept(job(childJob));
     }
 
-    /** The node will send nothing more for this job. */
+    /** The node will send nothing more for this job, so whatever waits for it fails. */
     public void nodeDone(int job, int node) {
-        // A barrier that lacks this node is reported from the ranks' phases.
+        job(job).doneNodes.set(node);
+        if (!gatherings.isEmpty()) {
+            gatherings.values().forEach(gathering -> gathering.nodeDone(job(job), node));
+            gatherings.values().removeIf(gathering -> gathering.tryToFinish(0));
+        }
+        for (var each = fetching.values().iterator(); each.hasNext(); ) {
+            Fetching fetch = each.next();
+            if (fetch.job == job && fetch.node == node) {
+                each.remove();
+                fetch.answer.accept(null);
+            }
+        }
     }
 
-    private void enterBarrier(Job job, byte[] data) {
-        job.keyBytes += data.length;
-        if (job.keyBytes > Limits.JOB_BYTES) {
-            owner.fail(job.id, -1, "put more PMI keys than the limit of " + Limits.JOB_BYTES / Limits.MIB + " MiB");
+    private void gather(HubJob job, int node, PmiMessage.Gather part) {
+        Gathering gathering =
+                gatherings.computeIfAbsent(part.key(), key -> new Gathering(key, part.members(), jobsByName));
+        if ((long) gathering.bytes() + part.data().length > Limits.JOB_BYTES) {
+            owner.fail(job.id, -1, "put more PMIx data than the limit of " + Limits.JOB_BYTES / Limits.MIB + " MiB");
             return;
         }
-        job.barrierData.add(data);
-        int nodes = job.layout.nodes().size();
-        if (job.barrierData.size() == nodes) {
-            var release = new PmiMessage.Barrier(nodes == 1 ? data : KeyBlock.merge(job.barrierData));
-            job.barrierData.clear();
-            for (int node = 0; node < nodes; node++) {
-                owner.send(job.id, node, release);
-            }
+        gathering.add(job, node, part.data());
+        if (gathering.tryToFinish(serial + 1)) {
+            serial++;
+            gatherings.remove(part.key());
         }
     }
 
-    private void serve(Job job, PmiMessage.Request request, Consumer<@Nullable String> answer) {
+    private void serve(HubJob job, int node, PmiMessage.Request request) {
+        Consumer<@Nullable String> answer = value -> job.send(node, new PmiMessage.Result(request.number(), value));
         switch (request.service()) {
-            case PmiMessage.Publish publish -> {
-                if (names.size() >= Limits.NAMES) {
-                    owner.fail(job.id, request.rank(), "published more names than the limit of " + Limits.NAMES);
-                } else {
-                    answer.accept(names.publish(publish.name(), publish.value()) ? "" : null);
-                }
-            }
-            case PmiMessage.Lookup lookup -> {
-                String value = names.lookUp(lookup.name());
-                if (value == null && lookup.patient()) {
-                    names.await(lookup.name(), answer::accept);
-                } else {
-                    answer.accept(value);
-                }
-            }
-            case PmiMessage.Unpublish unpublish -> answer.accept(names.unpublish(unpublish.name()));
-            case PmiMessage.Spawn spawn -> {
-                var programs = new ArrayList<SpawnRequest.Program>();
-                for (PmiMessage.Executable each : spawn.executables()) {
-                    programs.add(new SpawnRequest.Program(each.command(), each.count(), each.info(), each.variables()));
-                }
-                spawning.put(++tickets, answer);
-                var parentage = new Parentage(job.name, request.rank(), spawn.preput());
-                owner.spawn(new SpawnRequest(tickets, job.id, request.rank(), programs, parentage));
-            }
+            case PmiMessage.Publish publish -> answer.accept(names.publish(publish) ? DONE : null);
+            case PmiMessage.Lookup lookup -> names.lookUp(lookup, answer);
+            case PmiMessage.Unpublish unpublish -> answer.accept(names.unpublish(unpublish.name()) ? DONE : null);
+            case PmiMessage.Spawn spawn -> spawn(job, request.rank(), spawn, child -> answer.accept(child.name));
+            case PmiMessage.Fetch fetch -> fetch(job, node, fetch, answer);
+        }
+        if (names.size() > Limits.NAMES) {
+            owner.fail(job.id, request.rank(), "used more published names than the limit of " + Limits.NAMES);
         }
     }
 
-    private Job job(int id) {
+    private void spawn(HubJob parent, int rank, PmiMessage.Spawn spawn, Consumer<HubJob> then) {
+        var programs = new ArrayList<SpawnRequest.Program>();
+        for (PmiMessage.Executable each : spawn.executables()) {
+            if (each.count() < 1) {
+                owner.fail(parent.id, rank, "asked to spawn " + each.count() + " processes");
+                return;
+            }
+            programs.add(new SpawnRequest.Program(each.command(), each.count(), each.info(), each.variables()));
+        }
+        spawning.put(++serial, then);
+        owner.spawn(
+                new SpawnRequest(serial, parent.id, rank, programs, new Parentage(parent.name, rank, spawn.preput())));
+    }
+
+    private void fetch(HubJob job, int node, PmiMessage.Fetch fetch, Consumer<@Nullable String> answer) {
+        HubJob target = jobsByName.get(fetch.owner().job());
+        if (target == null) {
+            answer.accept(null);
+            return;
+        }
+        job.introduce(node, target);
+        int rank = fetch.owner().rank();
+        int holder = target.nodeOf(rank);
+        if (rank == PmiMessage.Member.ALL) {
+            // The introduction holds all that there is to know of a job as a whole.
+            answer.accept(DONE);
+        } else if (holder < 0 || target.doneNodes.get(holder)) {
+            answer.accept(null);
+        } else {
+            fetching.put(++serial, new Fetching(target.id, holder, answer));
+            target.send(holder, new PmiMessage.Request(serial, rank, fetch));
+        }
+    }
+
+    private HubJob job(int id) {
         return Objects.requireNonNull(jobs.get(id));
     }
 }

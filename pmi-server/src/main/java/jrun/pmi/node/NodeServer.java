@@ -2,9 +2,11 @@ package jrun.pmi.node;
 
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import jrun.pmi.store.KeyValueStore;
 import jrun.protocol.JobSpec;
@@ -15,21 +17,25 @@ import org.jspecify.annotations.Nullable;
 
 /** What a job's PMI-1 and PMI-2 ranks share on one node: keys, node attributes and the barrier. It does no I/O. */
 public final class NodeServer {
+    private static final int MOST_BROADCASTS = 16;
+
     private final JobSpec spec;
-    private final Uplink uplink;
+    private final HubLink hub;
     private final KeyValueStore store = new KeyValueStore();
     private final Map<String, String> given = new LinkedHashMap<>();
     private final Map<String, String> attributes = new HashMap<>();
     private final Map<String, List<Consumer<String>>> awaitedAttributes = new HashMap<>();
     private final Map<Integer, Integer> programOfRank = new HashMap<>();
+    private final Set<Integer> unfinished = new HashSet<>();
+    private final List<String> broadcasts = new ArrayList<>();
     private Map<Integer, Runnable> inBarrier = new LinkedHashMap<>();
     private int barriersPassed;
     private int unsharedBytes;
     private int attributeBytes;
 
-    public NodeServer(JobSpec spec, Uplink uplink) {
+    public NodeServer(JobSpec spec, HubLink hub) {
         this.spec = spec;
-        this.uplink = uplink;
+        this.hub = hub;
         for (JobSpec.Rank rank : spec.ranks()) {
             programOfRank.put(rank.rank(), rank.program());
         }
@@ -47,8 +53,8 @@ public final class NodeServer {
         return spec;
     }
 
-    public Uplink uplink() {
-        return uplink;
+    public HubLink hub() {
+        return hub;
     }
 
     public int programOf(int rank) {
@@ -56,16 +62,31 @@ public final class NodeServer {
     }
 
     public void contacted(int rank) {
-        uplink.progressed(rank, Phase.CONTACTED, barriersPassed, false);
+        unfinished.add(rank);
+        hub.progressed(rank, Phase.CONTACTED, barriersPassed, false);
     }
 
     public void finalized(int rank) {
-        uplink.progressed(rank, Phase.FINALIZED, barriersPassed, false);
+        unfinished.remove(rank);
+        hub.progressed(rank, Phase.FINALIZED, barriersPassed, false);
     }
 
     public void put(String key, String value) {
         unsharedBytes = admit(key, value, unsharedBytes);
         store.put(key, value);
+        if (key.startsWith("-bcast-") && broadcasts.size() < MOST_BROADCASTS) {
+            broadcasts.add(value);
+        }
+    }
+
+    /** Whether a rank has begun and not finalized. */
+    public boolean hasUnfinishedRanks() {
+        return !unfinished.isEmpty();
+    }
+
+    /** The first values that this node's ranks have put through MPICH's broadcast. */
+    public List<String> broadcasts() {
+        return broadcasts;
     }
 
     public @Nullable String get(String key) {
@@ -102,10 +123,10 @@ public final class NodeServer {
         }
         // PMI does not say when MPI_Init returns. But its barriers follow puts, and those of MPI_Finalize follow none.
         boolean startUp = barriersPassed == 0 || store.hasUnshared();
-        uplink.progressed(rank, Phase.IN_BARRIER, barriersPassed + 1, startUp);
+        hub.progressed(rank, Phase.IN_BARRIER, barriersPassed + 1, startUp);
         if (inBarrier.size() == spec.ranks().size()) {
             unsharedBytes = 0;
-            uplink.send(new PmiMessage.Barrier(store.takeUnshared()));
+            hub.send(new PmiMessage.Barrier(store.takeUnshared()));
         }
     }
 
@@ -116,11 +137,11 @@ public final class NodeServer {
             Map<Integer, Runnable> released = inBarrier;
             inBarrier = new LinkedHashMap<>();
             released.forEach((rank, release) -> {
-                uplink.progressed(rank, Phase.PAST_BARRIER, barriersPassed, false);
+                hub.progressed(rank, Phase.PAST_BARRIER, barriersPassed, false);
                 release.run();
             });
         } else if (message instanceof PmiMessage.Result result) {
-            uplink.answered(result);
+            hub.answered(result);
         }
     }
 

@@ -1,5 +1,8 @@
 package jrun.pmi.node;
 
+import java.util.Locale;
+import jrun.protocol.PmiChoice;
+
 /** A rank has broken the protocol or a limit. The message continues "rank N ...". */
 public final class Violation extends RuntimeException {
     private static final long serialVersionUID = 1;
@@ -7,6 +10,11 @@ public final class Violation extends RuntimeException {
 
     public Violation(String whatTheRankDid) {
         super(whatTheRankDid);
+    }
+
+    public static Violation ruledOut(String spoken, PmiChoice.Protocol chosen) {
+        return new Violation("speaks " + spoken + ", which --pmi " + chosen.name().toLowerCase(Locale.ROOT)
+                + " rules out; leave that option out");
     }
 
     /** Shows the start of a rank's input with nothing in it that a terminal would obey. */

@@ -5,6 +5,7 @@ import java.util.List;
 import jrun.pmi.node.Limits;
 import jrun.pmi.node.NodeServer;
 import jrun.pmi.node.Violation;
+import jrun.protocol.PmiChoice.Protocol;
 import jrun.protocol.PmiMessage;
 import org.jspecify.annotations.Nullable;
 
@@ -62,12 +63,12 @@ final class Pmi1Commands {
             case "abort" -> {
                 Fields abort = fields(line, "exitcode", "message", "error_msg");
                 int code = Fields.integer("the exit code of an abort", abort.get("exitcode", "1"));
-                server.uplink().aborted(rank, code, abort.get("message", abort.get("error_msg", "")));
+                server.hub().aborted(rank, code, abort.get("message", abort.get("error_msg", "")));
             }
             case "publish_name" -> {
                 Fields name = fields(line, "service", "port");
                 NodeServer.checkSize(name.get("service"), name.get("port"));
-                ask(new PmiMessage.Publish(name.get("service"), name.get("port")), "publish_result", null);
+                ask(new PmiMessage.Publish(name.get("service"), name.get("port"), false), "publish_result", null);
             }
             case "lookup_name" -> ask(new PmiMessage.Lookup(service(line), false), "lookup_result", "port");
             case "unpublish_name" -> ask(new PmiMessage.Unpublish(service(line)), "unpublish_result", null);
@@ -76,9 +77,14 @@ final class Pmi1Commands {
     }
 
     private void init(Fields init) {
+        boolean pmi2 = init.count("pmi_version") == 2;
+        Protocol chosen = server.spec().settings().pmi().protocol();
+        if (chosen != Protocol.AUTO && chosen != (pmi2 ? Protocol.PMI2 : Protocol.PMI1)) {
+            throw Violation.ruledOut(pmi2 ? "PMI-2" : "PMI-1", chosen);
+        }
         server.contacted(rank);
-        if (init.count("pmi_version") == 2) {
-            session.replyLine("cmd=response_to_init pmi_version=2 pmi_subversion=0 rc=0");
+        if (pmi2) {
+            session.replyLine(PortOpening.PMI2_GREETING);
             session.switchToPmi2();
         } else {
             session.replyLine("cmd=response_to_init pmi_version=1 pmi_subversion=1 rc=0");
@@ -114,7 +120,7 @@ final class Pmi1Commands {
     }
 
     private void ask(PmiMessage.Service service, String reply, @Nullable String valueField) {
-        server.uplink().request(rank, service, session.later(result -> {
+        server.hub().request(rank, service, session.later(result -> {
             if (result.value() == null) {
                 session.replyLine("cmd=" + reply + " rc=1 msg="
                         + (service instanceof PmiMessage.Publish ? "name_already_published" : "name_not_found"));

@@ -46,7 +46,7 @@ final class Pmi2Command {
             }
             case "name-publish" -> {
                 NodeServer.checkSize(fields.get("name"), fields.get("port"));
-                ask(new PmiMessage.Publish(fields.get("name"), fields.get("port")));
+                ask(new PmiMessage.Publish(fields.get("name"), fields.get("port"), false));
             }
             case "name-lookup" -> ask(new PmiMessage.Lookup(fields.get("name"), false));
             case "name-unpublish" -> ask(new PmiMessage.Unpublish(fields.get("name")));
@@ -55,7 +55,7 @@ final class Pmi2Command {
             case "job-disconnect" -> succeed("");
             case "abort" -> {
                 int code = Fields.integer("the exit code of an abort", fields.get("exitcode", "1"));
-                server.uplink().aborted(rank, code, fields.get("msg", fields.get("message", "")));
+                server.hub().aborted(rank, code, fields.get("msg", fields.get("message", "")));
             }
             case "finalize" -> {
                 server.finalized(rank);
@@ -101,7 +101,7 @@ final class Pmi2Command {
     }
 
     private void ask(PmiMessage.Service service) {
-        server.uplink().request(rank, service, session.later(result -> {
+        server.hub().request(rank, service, session.later(result -> {
             String value = result.value();
             if (value == null) {
                 boolean taken = service instanceof PmiMessage.Publish;

@@ -53,7 +53,7 @@ public final class Session {
     public void fail(String whatTheRankDid) {
         if (!broken) {
             broken = true;
-            server.uplink().failed(rank, whatTheRankDid);
+            server.hub().failed(rank, whatTheRankDid);
         }
     }
 
@@ -82,7 +82,7 @@ public final class Session {
     }
 
     private void reply(String text, String framed) {
-        server.uplink().trace(rank, "-> " + text);
+        server.hub().trace(rank, "-> " + text);
         replies.accept(framed.getBytes(ISO_8859_1));
     }
 
@@ -94,7 +94,7 @@ public final class Session {
             return -1;
         }
         String line = input.substring(start, end);
-        server.uplink().trace(rank, line);
+        server.hub().trace(rank, line);
         pmi1.handle(line);
         return end + 1;
     }
@@ -116,7 +116,7 @@ public final class Session {
             return -1;
         }
         String message = input.substring(body, body + length);
-        server.uplink().trace(rank, message);
+        server.hub().trace(rank, message);
         new Pmi2Command(this, server, rank, message).run();
         return body + length;
     }

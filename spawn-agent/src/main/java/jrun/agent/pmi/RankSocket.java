@@ -1,5 +1,7 @@
 package jrun.agent.pmi;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import jrun.linux.EventLoop;
 import jrun.linux.Inlet;
 import jrun.linux.Outlet;
@@ -15,6 +17,7 @@ final class RankSocket implements Inlet.Sink {
     private final Inlet inlet;
     private final Outlet outlet;
     private boolean closed;
+    private boolean muted;
 
     RankSocket(EventLoop loop, int fd, NodeServer server, int rank) {
         this.loop = loop;
@@ -34,6 +37,12 @@ final class RankSocket implements Inlet.Sink {
         close();
     }
 
+    /** Replays what the rank sent before it was known. {@code greeted} says that its first line has been answered. */
+    void replay(String opening, boolean greeted) {
+        muted = greeted;
+        received(opening.getBytes(ISO_8859_1), opening.length());
+    }
+
     void drain() {
         inlet.drain();
     }
@@ -48,6 +57,10 @@ final class RankSocket implements Inlet.Sink {
     }
 
     private void reply(byte[] bytes) {
+        if (muted) {
+            muted = false;
+            return;
+        }
         outlet.write(bytes);
         if (outlet.backlog() > Limits.UNREAD_REPLY_BYTES) {
             session.fail("left more than " + Limits.UNREAD_REPLY_BYTES / Limits.MIB + " MiB of PMI replies unread");

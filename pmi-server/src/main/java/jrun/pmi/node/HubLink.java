@@ -10,14 +10,16 @@ import jrun.protocol.PhaseChange;
 import jrun.protocol.PmiMessage;
 
 /** What every protocol tells the coordinator and asks of the hub. */
-public final class Uplink {
+public final class HubLink {
     private final ServerOwner owner;
     private final boolean tracing;
     private final Map<Integer, Consumer<PmiMessage.Result>> waiting = new HashMap<>();
-    private int requests;
+    private int lastRequest;
 
-    public Uplink(JobSpec spec, ServerOwner owner) {
+    /** Requests are numbered upwards from {@code numberBase}, so that two servers of one job can tell theirs apart. */
+    public HubLink(JobSpec spec, ServerOwner owner, int numberBase) {
         this.owner = owner;
+        lastRequest = numberBase;
         tracing = spec.settings().tracePmi();
     }
 
@@ -30,8 +32,8 @@ public final class Uplink {
     }
 
     public void request(int rank, PmiMessage.Service service, Consumer<PmiMessage.Result> then) {
-        waiting.put(++requests, then);
-        send(new PmiMessage.Request(requests, rank, service));
+        waiting.put(++lastRequest, then);
+        send(new PmiMessage.Request(lastRequest, rank, service));
     }
 
     public void answered(PmiMessage.Result result) {

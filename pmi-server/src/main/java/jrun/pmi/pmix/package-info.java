@@ -1,0 +1,5 @@
+/** PMIx, served by hosting libpmix through the foreign-function API. */
+@NullMarked
+package jrun.pmi.pmix;
+
+import org.jspecify.annotations.NullMarked;

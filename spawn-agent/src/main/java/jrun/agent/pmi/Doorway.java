@@ -1,0 +1,107 @@
+package jrun.agent.pmi;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import jrun.linux.EventLoop;
+import jrun.linux.Fd;
+import jrun.linux.Inlet;
+import jrun.linux.Sockets;
+
+/**
+ * A loopback port for a job's ranks. Anyone on the node can connect to it, so a visitor has no effect on the job until
+ * its opening bytes show that it belongs there.
+ */
+final class Doorway {
+    private static final int LONGEST_OPENING = 4096;
+    private static final int SPARE_VISITORS = 64;
+    private static final int ENFILE = 23;
+    private static final int EMFILE = 24;
+
+    private final EventLoop loop;
+    private final int listener = Sockets.listenOnLoopback();
+    private final int mostVisitors;
+    private final Predicate<Visitor> admit;
+    private final Consumer<String> fail;
+    private final LinkedHashSet<Visitor> visitors = new LinkedHashSet<>();
+
+    /** A connection that has yet to be admitted. */
+    final class Visitor implements Inlet.Sink {
+        private final int fd;
+        private final Inlet inlet;
+        private String opening = "";
+        private boolean greeted;
+
+        private Visitor(int fd) {
+            this.fd = fd;
+            inlet = new Inlet(loop, fd, this);
+        }
+
+        /** All that it has sent, one character per byte. */
+        String opening() {
+            return opening;
+        }
+
+        /** Answers a visitor that will not say who it is before that. Only the first call counts. */
+        void greet(String text) {
+            if (!greeted) {
+                greeted = true;
+                Fd.write(fd, text.getBytes(ISO_8859_1), 0, text.length());
+            }
+        }
+
+        /** Hands the descriptor over. */
+        int take() {
+            visitors.remove(this);
+            inlet.stop();
+            return fd;
+        }
+
+        @Override
+        public void received(byte[] bytes, int length) {
+            opening += new String(bytes, 0, length, ISO_8859_1);
+            if (!admit.test(this) && opening.length() > LONGEST_OPENING) {
+                ended();
+            }
+        }
+
+        @Override
+        public void ended() {
+            loop.close(take());
+        }
+    }
+
+    /** {@code admit} sees a visitor whenever it has sent more, and says whether it took it. */
+    Doorway(EventLoop loop, int ranks, Predicate<Visitor> admit, Consumer<String> fail) {
+        this.loop = loop;
+        this.admit = admit;
+        this.fail = fail;
+        mostVisitors = ranks + SPARE_VISITORS;
+        loop.onReadable(listener, this::accept);
+    }
+
+    int port() {
+        return Sockets.localPort(listener);
+    }
+
+    void close() {
+        loop.close(listener);
+        List.copyOf(visitors).forEach(Visitor::ended);
+    }
+
+    private void accept() {
+        int fd = Sockets.accept(listener);
+        if (fd >= 0) {
+            visitors.add(new Visitor(fd));
+            if (visitors.size() > mostVisitors) {
+                visitors.getFirst().ended();
+            }
+        } else if (fd == -EMFILE || fd == -ENFILE) {
+            loop.onReadable(listener, null);
+            fail.accept("cannot connect to PMI, because the agent has run out of descriptors; raise ulimit -Hn");
+        }
+    }
+}

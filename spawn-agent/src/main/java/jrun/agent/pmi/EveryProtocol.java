@@ -1,0 +1,57 @@
+package jrun.agent.pmi;
+
+import java.util.Map;
+import jrun.linux.EventLoop;
+import jrun.protocol.JobSpec;
+import jrun.protocol.PmiMessage;
+
+/**
+ * Offers every protocol to every rank, and lets its library take the one that it speaks. No file tells what a script or
+ * an interpreter will load, and a library that is not offered its protocol runs alone without a word. So even a
+ * protocol that {@code --pmi} rules out is offered, and to take it is an error.
+ */
+final class EveryProtocol implements JobPmi {
+    private final RankVariables variables;
+    private final WireService wire;
+    private final PmixService pmix;
+
+    EveryProtocol(EventLoop loop, JobSpec spec, PmiOwner owner) {
+        variables = new RankVariables(spec);
+        pmix = new PmixService(loop, spec, owner);
+        wire = new WireService(loop, spec, owner);
+    }
+
+    @Override
+    public int connect(int rank, Map<String, String> environment) {
+        variables.setCommon(rank, environment);
+        variables.setPmix(rank, pmix.open(environment), environment);
+        return wire.connect(rank, environment);
+    }
+
+    @Override
+    public void exited(int rank, boolean succeeded) {
+        wire.exited(rank);
+        pmix.exited(rank, succeeded);
+    }
+
+    @Override
+    public void deliver(PmiMessage message) {
+        if (message instanceof PmiMessage.Barrier
+                || (message instanceof PmiMessage.Result result && result.number() >= 0)) {
+            wire.deliver(message);
+        } else {
+            pmix.deliver(message);
+        }
+    }
+
+    @Override
+    public Map<String, String> keys() {
+        return wire.keys();
+    }
+
+    @Override
+    public void close() {
+        wire.close();
+        pmix.close();
+    }
+}

@@ -1,0 +1,123 @@
+package jrun.agent.pmi;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import jrun.linux.Child;
+import jrun.linux.EventLoop;
+import jrun.linux.ExitStatus;
+import jrun.linux.Fd;
+import jrun.linux.Inlet;
+import jrun.linux.Installation;
+import jrun.linux.Libc;
+import jrun.linux.NativeBuffer;
+import jrun.linux.OsText;
+import jrun.linux.Pidfd;
+import jrun.linux.Signals;
+import jrun.linux.SystemCallException;
+import jrun.pmi.node.Violation;
+
+/** The agent's handle on a {@link PmixHost}. */
+final class HostProcess implements Inlet.Sink {
+    private static final int EXIT_MILLIS = 1000;
+    private static final int KEPT_OUTPUT = 600;
+    private static final short POLLIN = 1;
+
+    private final EventLoop loop;
+    private final Child child;
+    private final HostChannel channel;
+    private final int outputFd;
+    private final Inlet outputInlet;
+    private String output = "";
+
+    /** {@code onLost} hears how the process ended, if it does so unasked. */
+    HostProcess(
+            EventLoop loop,
+            Map<String, String> environment,
+            String directory,
+            Consumer<HostMessage> onMessage,
+            Consumer<String> onLost) {
+        this.loop = loop;
+        String script = Installation.home() + "/libexec/jrun-pmix";
+        Fd.Pair link = Fd.socketPair();
+        Fd.Pair pipe = Fd.pipe();
+        try {
+            child = Child.start(script, List.of(script), environment, directory, link.write(), pipe.write(), pipe.write());
+        } catch (SystemCallException failure) {
+            Fd.close(link.read());
+            Fd.close(pipe.read());
+            throw failure;
+        } finally {
+            Fd.close(link.write());
+            Fd.close(pipe.write());
+        }
+        outputFd = pipe.read();
+        Fd.makeNonBlocking(outputFd);
+        Fd.makeNonBlocking(link.read());
+        outputInlet = new Inlet(loop, outputFd, this);
+        channel = new HostChannel(loop, link.read(), onMessage, () -> onLost.accept(describeEnd()));
+    }
+
+    /** Of a rank's variables, the host gets those that decide how libpmix loads and behaves. */
+    static Map<String, String> environment(Map<String, String> ofRank) {
+        var environment = new HashMap<String, String>();
+        ofRank.forEach((name, value) -> {
+            if (name.equals("LD_LIBRARY_PATH")
+                    || name.equals("PMIX_INSTALL_PREFIX")
+                    || name.startsWith("PMIX_MCA_")
+                    || name.startsWith("HWLOC_")) {
+                environment.put(name, value);
+            }
+        });
+        environment.put("PATH", "/usr/bin:/bin");
+        environment.put("PMIX_MCA_gds", "hash");
+        environment.put("PMIX_MCA_psec", "native");
+        // Fences within one node would otherwise never be seen.
+        environment.put("PMIX_MCA_pmix_server_fence_localonly_opt", "0");
+        return environment;
+    }
+
+    HostChannel channel() {
+        return channel;
+    }
+
+    /** Waits the few milliseconds in which libpmix removes its files. */
+    void close() {
+        channel.close();
+        awaitEnd();
+        child.reap();
+        outputInlet.stop();
+        loop.close(outputFd);
+    }
+
+    @Override
+    public void received(byte[] bytes, int length) {
+        output += OsText.decode(bytes, 0, Math.min(length, Math.max(0, KEPT_OUTPUT - output.length())));
+    }
+
+    @Override
+    public void ended() {
+        // The channel tells of the end.
+    }
+
+    private String describeEnd() {
+        ExitStatus status = awaitEnd();
+        outputInlet.drain();
+        return (status.signal() != 0 ? "died of signal " + status.signal() : "exited with " + status.code())
+                + (output.isBlank() ? "" : ": " + Violation.printable(output.strip().replace('\n', ' ')));
+    }
+
+    private ExitStatus awaitEnd() {
+        int pidfd = Pidfd.open(child.pid());
+        if (pidfd >= 0) {
+            try (var watched = new NativeBuffer(8)) {
+                watched.bytes().putInt(pidfd).putShort(POLLIN);
+                Libc.call("poll", watched.address(), 1, EXIT_MILLIS);
+            }
+            Fd.close(pidfd);
+        }
+        child.signal(Signals.KILL);
+        return child.await();
+    }
+}
