@@ -12,6 +12,8 @@ import jrun.linux.OsText;
 final class CMemory implements AutoCloseable {
     private static final MemorySegment CALLOC = Libpmix.libc("calloc");
     private static final MemorySegment FREE = Libpmix.libc("free");
+    // Looked up early, because a lookup frees the text that dlerror has just returned.
+    private static final MemorySegment STRLEN = Libpmix.libc("strlen");
 
     private final List<Long> blocks = new ArrayList<>();
 
@@ -33,9 +35,13 @@ final class CMemory implements AutoCloseable {
         return bytes;
     }
 
+    static long lengthAt(long string) {
+        return Libc.invoke(STRLEN, string);
+    }
+
     /** A null pointer reads as empty. */
     static String stringAt(long address) {
-        return address == 0 ? "" : OsText.decode(bytesAt(address, Libc.call("strlen", address)));
+        return address == 0 ? "" : OsText.decode(bytesAt(address, lengthAt(address)));
     }
 
     /** Reads a {@code char *[]} that ends in a null pointer. */

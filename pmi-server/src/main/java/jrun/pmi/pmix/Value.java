@@ -4,7 +4,6 @@ import java.nio.ByteBuffer;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import jrun.linux.Libc;
 import jrun.linux.OsText;
 import jrun.protocol.PmiMessage.Member;
 
@@ -81,7 +80,7 @@ record Value(int type, long number, long length) {
     }
 
     byte[] bytes() {
-        return CMemory.bytesAt(number, type == STRING ? Libc.call("strlen", number) : length);
+        return CMemory.bytesAt(number, type == STRING ? CMemory.lengthAt(number) : length);
     }
 
     String text() {
