@@ -17,7 +17,8 @@ class RingLinkTest {
         var received = new FutureTask<>(receiver::receive);
         Thread.ofPlatform().daemon().start(received);
 
-        String wrongTag = "0" + receiver.endpoint().substring(receiver.endpoint().indexOf(','));
+        String wrongTag =
+                "0" + receiver.endpoint().substring(receiver.endpoint().indexOf(','));
         assertThatThrownBy(() -> sender.send(wrongTag, 1))
                 .isInstanceOf(IOException.class)
                 .hasMessageContaining("cannot reach the next rank");

@@ -94,7 +94,8 @@ class Pmi1Test {
                 info_val_0=/a b
                 endcmd
                 """;
-        assertThat(job.send(1, block.formatted(2, "a") + block.formatted(3, "b"))).isEmpty();
+        assertThat(job.send(1, block.formatted(2, "a") + block.formatted(3, "b")))
+                .isEmpty();
         SpawnRequest request = job.spawns.getFirst();
         assertThat(request.parentage()).isEqualTo(new Parentage("job", 1, Map.of("PORT", "p q")));
         assertThat(request.programs())
@@ -154,7 +155,8 @@ class Pmi1Test {
     @Test
     void nodesShareOneCopyOfABarriersKeys() {
         int size = 2048 * 16;
-        var large = new SimulatedLaunch(IntStream.range(0, size).map(r -> r / 16).toArray());
+        var large =
+                new SimulatedLaunch(IntStream.range(0, size).map(r -> r / 16).toArray());
         for (int rank = 0; rank < size; rank++) {
             large.send(rank, put("at-" + rank, rank + "x".repeat(100)) + BARRIER);
         }

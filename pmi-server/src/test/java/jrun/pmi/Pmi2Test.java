@@ -36,10 +36,12 @@ class Pmi2Test {
 
     @Test
     void aThreadWaitsForANodeAttributeThatOtherNodesNeverSee() {
-        assertThat(job.send(1, framed("cmd=info-getnodeattr;thrid=7;key=k;wait=TRUE;"))).isEmpty();
+        assertThat(job.send(1, framed("cmd=info-getnodeattr;thrid=7;key=k;wait=TRUE;")))
+                .isEmpty();
         job.send(0, framed("cmd=info-putnodeattr;key=k;value=v;"));
         assertThat(job.send(1, "")).isEqualTo(framed("cmd=info-getnodeattr-response;thrid=7;found=TRUE;value=v;rc=0;"));
-        assertThat(job.send(2, framed("cmd=info-getnodeattr;key=k;wait=FALSE;"))).contains("found=FALSE");
+        assertThat(job.send(2, framed("cmd=info-getnodeattr;key=k;wait=FALSE;")))
+                .contains("found=FALSE");
     }
 
     @Test

@@ -68,7 +68,8 @@ class PmixHubTest implements HubOwner {
         var fetch = new PmiMessage.Fetch(new Member("a", 3));
         hub.received(0, 0, new PmiMessage.Request(5, 0, fetch));
         hub.received(0, 0, new PmiMessage.Request(6, 0, fetch));
-        hub.received(0, 2, new PmiMessage.Result(((PmiMessage.Request) sentTo(0, 2).getFirst()).number(), "data"));
+        hub.received(
+                0, 2, new PmiMessage.Result(((PmiMessage.Request) sentTo(0, 2).getFirst()).number(), "data"));
         hub.nodeDone(0, 2);
         assertThat(sentTo(0, 0)).containsExactly(new PmiMessage.Result(5, "data"), new PmiMessage.Result(6, null));
     }

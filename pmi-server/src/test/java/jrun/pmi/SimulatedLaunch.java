@@ -66,7 +66,8 @@ final class SimulatedLaunch implements HubOwner {
     }
 
     static Layout layout(int... nodeOfRank) {
-        List<String> names = IntStream.rangeClosed(0, IntStream.of(nodeOfRank).max().orElseThrow())
+        List<String> names = IntStream.rangeClosed(
+                        0, IntStream.of(nodeOfRank).max().orElseThrow())
                 .mapToObj(node -> "node" + node)
                 .toList();
         return Layout.of(names, nodeOfRank, List.of(nodeOfRank.length));

@@ -21,7 +21,8 @@ class WireFuzzTest {
     /** Commands of both protocols with arbitrary fields, and now and then arbitrary bytes. */
     @Provide
     Arbitrary<String> streams() {
-        Arbitrary<String> noise = Arbitraries.strings().withCharRange('\0', '\u00ff').ofMaxLength(12);
+        Arbitrary<String> noise =
+                Arbitraries.strings().withCharRange('\0', '\u00ff').ofMaxLength(12);
         Arbitrary<String> value = Arbitraries.oneOf(
                 Arbitraries.of("0", "1", "2", "-1", "2147483647", "99999999999", "TRUE", "job", "", ";;"), noise);
         Arbitrary<List<String>> fields = Combinators.combine(Arbitraries.of(NAMES.split(" ")), value)
@@ -53,7 +54,8 @@ class WireFuzzTest {
         }
 
         // The hub's answers may overtake others, so the order is not compared.
-        assertThat(pieces.chars().sorted().toArray()).isEqualTo(replies.chars().sorted().toArray());
+        assertThat(pieces.chars().sorted().toArray())
+                .isEqualTo(replies.chars().sorted().toArray());
         assertThat(cut.failures).containsExactlyInAnyOrderElementsOf(whole.failures);
         assertThat(whole.failures).allMatch(reason -> reason.matches("[ -~]{10,200}"));
     }

@@ -13,8 +13,8 @@ public final class Violation extends RuntimeException {
     }
 
     public static Violation ruledOut(String spoken, PmiChoice.Protocol chosen) {
-        return new Violation("speaks " + spoken + ", which --pmi " + chosen.name().toLowerCase(Locale.ROOT)
-                + " rules out; leave that option out");
+        return new Violation("speaks " + spoken + ", which --pmi "
+                + chosen.name().toLowerCase(Locale.ROOT) + " rules out; leave that option out");
     }
 
     /** Shows the start of a rank's input with nothing in it that a terminal would obey. */

@@ -9,8 +9,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
-import jrun.pmi.node.Limits;
 import jrun.pmi.node.HubLink;
+import jrun.pmi.node.Limits;
 import jrun.protocol.JobSpec;
 import jrun.protocol.PmiMessage;
 import jrun.protocol.PmiMessage.Member;
@@ -61,7 +61,8 @@ final class Exchange {
 
     private Runnable fence(List<Member> members, byte[] data, long done, long context) {
         boolean jobWide = members.stream().allMatch(member -> member.job().equals(spec.name()))
-                && (members.getFirst().rank() == Member.ALL || members.size() == spec.layout().size());
+                && (members.getFirst().rank() == Member.ALL
+                        || members.size() == spec.layout().size());
         return () -> {
             if (jobWide) {
                 phases.enteredFence();

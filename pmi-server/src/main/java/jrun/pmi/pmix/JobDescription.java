@@ -41,8 +41,12 @@ public final class JobDescription {
 
     static List<Map.Entry<String, Value>> ofOwnJob(CMemory memory, JobSpec spec, String directory) {
         var job = new JobDescription(memory, spec.name(), spec.layout(), nodeNames(spec.layout(), ""));
-        job.add("pmix.univ.size", count(Math.max(spec.universeSize(), spec.layout().size())));
-        job.add("pmix.max.size", count(Math.max(spec.universeSize(), spec.layout().size())));
+        job.add(
+                "pmix.univ.size",
+                count(Math.max(spec.universeSize(), spec.layout().size())));
+        job.add(
+                "pmix.max.size",
+                count(Math.max(spec.universeSize(), spec.layout().size())));
         job.add("pmix.tmpdir", Value.of(memory, directory));
         job.add("pmix.nsdir", Value.of(memory, directory));
         job.add("pmix.tdir.rmclean", Value.TRUE);

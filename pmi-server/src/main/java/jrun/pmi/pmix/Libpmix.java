@@ -96,8 +96,8 @@ public final class Libpmix {
     void require(String name, long... arguments) {
         int status = (int) call(name, arguments);
         if (status != SUCCESS && status != OPERATION_SUCCEEDED) {
-            throw new Failure(name + " failed with " + CMemory.stringAt(call("PMIx_Error_string", status)) + " in "
-                    + version());
+            throw new Failure(
+                    name + " failed with " + CMemory.stringAt(call("PMIx_Error_string", status)) + " in " + version());
         }
     }
 

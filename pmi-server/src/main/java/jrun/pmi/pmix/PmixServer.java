@@ -64,7 +64,12 @@ public final class PmixServer {
                     entry("pmix.srvr.tmpdir", Value.of(memory, directory)),
                     entry("pmix.sys.tmpdir", Value.of(memory, directory)));
             library.require("PMIx_server_init", upcalls.table(), Value.writeInfos(memory, settings), settings.size());
-            register(library, memory, spec.name(), spec.ranks().size(), JobDescription.ofOwnJob(memory, spec, directory));
+            register(
+                    library,
+                    memory,
+                    spec.name(),
+                    spec.ranks().size(),
+                    JobDescription.ofOwnJob(memory, spec, directory));
             long proc = 0;
             for (JobSpec.Rank rank : spec.ranks()) {
                 proc = Procs.allocate(memory, List.of(new Member(spec.name(), rank.rank())));
@@ -90,7 +95,12 @@ public final class PmixServer {
             exchange.supply(library, request.number(), new Member(spec.name(), request.rank()));
         } else if (message instanceof PmiMessage.Introduction other) {
             try (var memory = new CMemory()) {
-                register(library, memory, other.job(), 0, JobDescription.ofOtherJob(memory, other.job(), other.layout()));
+                register(
+                        library,
+                        memory,
+                        other.job(),
+                        0,
+                        JobDescription.ofOtherJob(memory, other.job(), other.layout()));
             }
         }
     }

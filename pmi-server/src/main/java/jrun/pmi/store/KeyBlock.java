@@ -35,7 +35,10 @@ public final class KeyBlock {
             byte[] key = entry.getKey().getBytes(ISO_8859_1);
             byte[] value = entry.getValue().getBytes(ISO_8859_1);
             block.putInt(findSlot(block, key), block.position());
-            block.putChar((char) key.length).putChar((char) value.length).put(key).put(value);
+            block.putChar((char) key.length)
+                    .putChar((char) value.length)
+                    .put(key)
+                    .put(value);
         }
         return block.array();
     }

@@ -85,7 +85,8 @@ final class Fields {
         firstByName.putIfAbsent(names.getLast(), values.getLast());
     }
 
-    @Nullable String find(String name) {
+    @Nullable
+    String find(String name) {
         return firstByName.get(name);
     }
 

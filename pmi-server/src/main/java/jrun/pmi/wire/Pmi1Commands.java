@@ -47,8 +47,10 @@ final class Pmi1Commands {
             // Clients with 1024-byte lines derive their own limits from these, so larger ones would break them.
             case "get_maxes" -> session.replyLine("cmd=maxes rc=0 kvsname_max=256 keylen_max=64 vallen_max=1024");
             case "get_appnum" -> session.replyLine("cmd=appnum rc=0 appnum=" + server.programOf(rank));
-            case "get_my_kvsname" -> session.replyLine("cmd=my_kvsname rc=0 kvsname=" + server.spec().name());
-            case "get_universe_size" -> session.replyLine("cmd=universe_size rc=0 size=" + server.spec().universeSize());
+            case "get_my_kvsname" ->
+                session.replyLine("cmd=my_kvsname rc=0 kvsname=" + server.spec().name());
+            case "get_universe_size" ->
+                session.replyLine("cmd=universe_size rc=0 size=" + server.spec().universeSize());
             case "put" -> {
                 Fields put = fields(line, "kvsname", "key", "value");
                 server.put(put.get("key").strip(), put.get("value"));

@@ -67,7 +67,8 @@ final class Pmi2Command {
 
     private void fullInit() {
         Parentage parentage = spec.parentage();
-        succeed("pmi-version=2;pmi-subversion=0;rank=" + rank + ";size=" + spec.layout().size() + ";appnum="
+        succeed("pmi-version=2;pmi-subversion=0;rank=" + rank + ";size="
+                + spec.layout().size() + ";appnum="
                 + server.programOf(rank) + ";debugged=FALSE;pmiverbose=FALSE;"
                 + (parentage == null ? "" : field("spawner-jobid", parentage.job())));
     }

@@ -15,7 +15,8 @@ class KeyValueStoreTest {
     @Provide
     Arbitrary<List<Map<String, String>>> rounds() {
         Arbitrary<String> keys = Arbitraries.strings().withChars("ab\0\u00ff").ofMaxLength(3);
-        Arbitrary<String> values = Arbitraries.strings().withCharRange('\0', '\u00ff').ofMaxLength(20);
+        Arbitrary<String> values =
+                Arbitraries.strings().withCharRange('\0', '\u00ff').ofMaxLength(20);
         return Arbitraries.maps(keys, values).ofMaxSize(10).list().ofMaxSize(50);
     }
 

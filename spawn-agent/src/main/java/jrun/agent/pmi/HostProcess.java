@@ -43,7 +43,8 @@ final class HostProcess implements Inlet.Sink {
         Fd.Pair link = Fd.socketPair();
         Fd.Pair pipe = Fd.pipe();
         try {
-            child = Child.start(script, List.of(script), environment, directory, link.write(), pipe.write(), pipe.write());
+            child = Child.start(
+                    script, List.of(script), environment, directory, link.write(), pipe.write(), pipe.write());
         } catch (SystemCallException failure) {
             Fd.close(link.read());
             Fd.close(pipe.read());
@@ -105,7 +106,9 @@ final class HostProcess implements Inlet.Sink {
         ExitStatus status = awaitEnd();
         outputInlet.drain();
         return (status.signal() != 0 ? "died of signal " + status.signal() : "exited with " + status.code())
-                + (output.isBlank() ? "" : ": " + Violation.printable(output.strip().replace('\n', ' ')));
+                + (output.isBlank()
+                        ? ""
+                        : ": " + Violation.printable(output.strip().replace('\n', ' ')));
     }
 
     private ExitStatus awaitEnd() {

@@ -68,7 +68,8 @@ final class WireService {
     /** The id is all that tells a rank from a stranger, so it is random. */
     private void offerPort(int rank, Map<String, String> environment) {
         if (doorway == null) {
-            doorway = new Doorway(loop, spec.ranks().size(), this::admit, why -> server.hub().failed(rank, why));
+            doorway = new Doorway(
+                    loop, spec.ranks().size(), this::admit, why -> server.hub().failed(rank, why));
         }
         String id;
         do {
