@@ -1,9 +1,7 @@
 package jrun.agent.pmi;
 
-import java.util.List;
 import jrun.linux.EventLoop;
 import jrun.protocol.JobSpec;
-import org.jspecify.annotations.Nullable;
 
 /** One agent's PMI service, for all its jobs. Call it on the agent's loop. */
 public final class NodePmi {
@@ -11,10 +9,6 @@ public final class NodePmi {
 
     public NodePmi(EventLoop loop) {
         this.loop = loop;
-    }
-
-    public JobPmi open(JobSpec spec, List<@Nullable ResolvedProgram> programs, PmiOwner owner) {
-        return open(spec, owner);
     }
 
     public JobPmi open(JobSpec spec, PmiOwner owner) {
