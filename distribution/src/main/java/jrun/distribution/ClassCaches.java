@@ -26,16 +26,21 @@ final class ClassCaches {
         // Not under target: the path of a Unix socket has to be short.
         scratch = Files.createTempDirectory("jrun-build");
         environment = Map.of(
-                "PATH", "/usr/bin:/bin",
-                "HOME", scratch.toString(),
-                "JRUN_RUNTIME_DIR", scratch.toString(),
-                "JRUN_JVM_OPTIONS", "-Duser.home=" + scratch);
+                "PATH",
+                "/usr/bin:/bin",
+                "HOME",
+                scratch.toString(),
+                "JRUN_RUNTIME_DIR",
+                scratch.toString(),
+                "JRUN_JVM_OPTIONS",
+                "-Duser.home=" + scratch);
     }
 
     void create() throws IOException, GeneralSecurityException {
         try (var sshd = new TrainingSshd(scratch)) {
             String remote = "127.0.0.1 port=" + sshd.port() + "\n";
-            String both = Files.writeString(scratch.resolve("both"), "localhost\n" + remote).toString();
+            String both = Files.writeString(scratch.resolve("both"), "localhost\n" + remote)
+                    .toString();
             String far = Files.writeString(scratch.resolve("far"), remote).toString();
             String[] patient = {"--launcher", "sshj", "--iface", "lo", "--connect-timeout", "120", "--timeout", "300"};
             train("hello", () -> jrun(new String[0], "-np", "1", "jrun-hello"));

@@ -42,7 +42,8 @@ public final class Packager {
 
     /** Takes the project's folder, its version, and the class path to ship. */
     public static void main(String[] arguments) throws IOException, GeneralSecurityException {
-        new Packager(Path.of(arguments[0]).toRealPath(), arguments[1]).build(Stream.of(arguments[2].split(":", -1)).map(Path::of).toList());
+        new Packager(Path.of(arguments[0]).toRealPath(), arguments[1])
+                .build(Stream.of(arguments[2].split(":", -1)).map(Path::of).toList());
     }
 
     private void build(List<Path> jars) throws IOException, GeneralSecurityException {
@@ -111,7 +112,8 @@ public final class Packager {
             manifest.write(out);
             for (Path module : modules) {
                 try (var jar = new JarFile(module.toFile())) {
-                    for (String name : jar.stream().map(JarEntry::getName).sorted().toList()) {
+                    for (String name :
+                            jar.stream().map(JarEntry::getName).sorted().toList()) {
                         if (name.startsWith("jrun/") && !name.endsWith("/")) {
                             out.putNextEntry(entry(name));
                             try (InputStream in = jar.getInputStream(jar.getEntry(name))) {

@@ -28,8 +28,8 @@ final class TrainingSshd implements AutoCloseable {
         server.setKeyPairProvider(KeyPairProvider.wrap(host));
         server.setUserAuthFactories(List.of(UserAuthPublicKeyFactory.INSTANCE));
         server.setPublickeyAuthenticator((name, key, session) -> KeyUtils.compareKeys(key, user.getPublic()));
-        server.setCommandFactory((channel, command) -> new InvertedShellWrapper(
-                new ProcessShell("/usr/bin/env", "SSH_CONNECTION=127.0.0.1 1 127.0.0.1 " + port(), "/bin/sh", "-c", command)));
+        server.setCommandFactory((channel, command) -> new InvertedShellWrapper(new ProcessShell(
+                "/usr/bin/env", "SSH_CONNECTION=127.0.0.1 1 127.0.0.1 " + port(), "/bin/sh", "-c", command)));
         server.start();
         Path directory = Files.createDirectory(home.resolve(".ssh"));
         try (OutputStream out = Files.newOutputStream(directory.resolve("id_ed25519"))) {

@@ -60,7 +60,8 @@ public final class PrivateDirectory {
                         directory + " is not a directory of yours with mode 700; remove it or set " + variable, exists);
             }
         } catch (IOException failure) {
-            throw new IOException("cannot create " + directory + "; set " + variable + " to a writable directory", failure);
+            throw new IOException(
+                    "cannot create " + directory + "; set " + variable + " to a writable directory", failure);
         }
         return directory;
     }

@@ -13,7 +13,8 @@ public final class TcpTable {
     private static final int SYN_SENT = 2;
 
     /** {@code unanswered} counts the retransmissions and probes since the peer last acknowledged anything. */
-    public record Entry(int localPort, InetAddress peer, int peerPort, boolean connecting, int unanswered, long inode) {}
+    public record Entry(
+            int localPort, InetAddress peer, int peerPort, boolean connecting, int unanswered, long inode) {}
 
     private TcpTable() {}
 

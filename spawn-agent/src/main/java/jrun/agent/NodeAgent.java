@@ -37,8 +37,7 @@ public final class NodeAgent {
     public static FromAgent.CheckIn checkIn() {
         String machine = Proc.text("/proc/sys/kernel/random/boot_id") + " " + Proc.hostName() + " "
                 + Proc.link("/proc/self/ns/net") + " " + Proc.uid();
-        return new FromAgent.CheckIn(
-                machine, Proc.hostName(), Proc.pid());
+        return new FromAgent.CheckIn(machine, Proc.hostName(), Proc.pid());
     }
 
     public void receive(ToAgent message) {

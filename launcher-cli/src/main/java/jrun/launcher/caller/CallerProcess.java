@@ -12,7 +12,11 @@ import jrun.protocol.Inheritance;
  * and it lets a resident coordinator learn all about a client from its pid.
  */
 public record CallerProcess(
-        Caller caller, Inheritance inheritance, boolean stdinIsEmpty, boolean stdoutIsTerminal, boolean stderrIsTerminal) {
+        Caller caller,
+        Inheritance inheritance,
+        boolean stdinIsEmpty,
+        boolean stdoutIsTerminal,
+        boolean stderrIsTerminal) {
 
     /** {@code pid} may be "self". The caller's arguments are the last of the JVM's. */
     public static CallerProcess of(String pid, int argumentCount) {
@@ -20,7 +24,9 @@ public record CallerProcess(
         Map<String, String> environment = Proc.environment(pid);
         // The launch script's shell has checked PWD, which unlike getcwd keeps the links that other hosts share.
         var caller = new Caller(
-                words.subList(words.size() - argumentCount, words.size()), environment, environment.getOrDefault("PWD", "/"));
+                words.subList(words.size() - argumentCount, words.size()),
+                environment,
+                environment.getOrDefault("PWD", "/"));
         String limits = Proc.text("/proc/" + pid + "/limits");
         var inheritance = new Inheritance(
                 Integer.parseInt(Proc.field(Proc.text("/proc/" + pid + "/status"), "Umask:"), 8),

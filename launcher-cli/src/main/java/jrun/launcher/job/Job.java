@@ -121,7 +121,11 @@ public final class Job {
             }
             case Event.HostReady ready -> {
                 agents.put(ready.host(), ready.agent());
-                trace(now, Milestone.Kind.CHECKED_IN, ready.host().name(), ready.agent().route());
+                trace(
+                        now,
+                        Milestone.Kind.CHECKED_IN,
+                        ready.host().name(),
+                        ready.agent().route());
                 settled(ready.host());
             }
             case Event.HostFailed failed -> {
@@ -137,7 +141,8 @@ public final class Job {
 
     private void open(List<JobRequest.Program> programs, List<JobRequest.Rank> ranks, @Nullable SpawnRequest spawn) {
         int index = worldCount++;
-        var world = new World(jobNumbers.getAsInt(), index, index == 0 ? id : id + "-" + index, programs, ranks, spawn, now);
+        var world = new World(
+                jobNumbers.getAsInt(), index, index == 0 ? id : id + "-" + index, programs, ranks, spawn, now);
         worlds.put(world.job, world);
         progressed = now;
         effects.add(new Effect.Acquire(List.copyOf(world.awaitedHosts)));
@@ -151,7 +156,10 @@ public final class Job {
                 if (failedHosts.isEmpty()) {
                     prepare(world);
                 } else {
-                    fail(new Failure.HostsFailed(new LinkedHashMap<>(failedHosts), failedHosts.size() + agents.size()), now);
+                    fail(
+                            new Failure.HostsFailed(
+                                    new LinkedHashMap<>(failedHosts), failedHosts.size() + agents.size()),
+                            now);
                 }
             }
         }
@@ -185,7 +193,9 @@ public final class Job {
             case FromAgent.Started started -> started(world, part, started.pids(), at);
             case FromAgent.Progress progress -> {
                 for (PhaseChange change : progress.changes()) {
-                    update(world, world.ranks[change.rank()].reached(change.phase(), change.barrier(), change.startUp(), at));
+                    update(
+                            world,
+                            world.ranks[change.rank()].reached(change.phase(), change.barrier(), change.startUp(), at));
                 }
                 checkBarriers(world);
             }
@@ -263,7 +273,12 @@ public final class Job {
         progressed = now;
         if (specs.tracing()) {
             effects.add(new Effect.Trace(new Milestone(
-                    rank.sinceNanos(), Milestone.Kind.PHASE, rank.host(), rank.world(), rank.rank(), rank.phaseInWords())));
+                    rank.sinceNanos(),
+                    Milestone.Kind.PHASE,
+                    rank.host(),
+                    rank.world(),
+                    rank.rank(),
+                    rank.phaseInWords())));
         }
     }
 
@@ -283,7 +298,9 @@ public final class Job {
             } else if (world.parts.isEmpty()) {
                 for (JobRequest.Rank rank : world.placement) {
                     Agent placed = agents.get(rank.slot().host());
-                    if (placed != null && placed.number() == agent && !world.awaitedHosts.contains(rank.slot().host())) {
+                    if (placed != null
+                            && placed.number() == agent
+                            && !world.awaitedHosts.contains(rank.slot().host())) {
                         fail(new Failure.HostLost(rank.slot().host().name(), List.of(), why), now);
                     }
                 }
@@ -299,7 +316,10 @@ public final class Job {
 
     private void signalled(int signal) {
         boolean forDebugger = signal == Signals.INT && request.debugging().interactiveRank() >= 0;
-        if (signal == Signals.USR1 || signal == Signals.USR2 || signal == Signals.CONT || (forDebugger && isStarted())) {
+        if (signal == Signals.USR1
+                || signal == Signals.USR2
+                || signal == Signals.CONT
+                || (forDebugger && isStarted())) {
             worlds.values().forEach(world -> order(world, new ToAgent.Signal(signal)));
         } else if (signal == Signals.TSTP) {
             // The kernel discards SIGTSTP for a process group with no shell to continue it.
@@ -309,7 +329,9 @@ public final class Job {
         } else {
             verdict.consider(new Failure.Interrupted(signal), now);
             boolean callerGone = signal == Signals.KILL;
-            end(callerGone ? Signals.TERM : signal, callerGone ? ORPHAN_GRACE_NANOS : request.ending().grace().toNanos());
+            end(
+                    callerGone ? Signals.TERM : signal,
+                    callerGone ? ORPHAN_GRACE_NANOS : request.ending().grace().toNanos());
         }
     }
 
@@ -367,10 +389,13 @@ public final class Job {
             List<Integer> running = world.runningRanks();
             running.removeIf(rank -> world.ranks[rank].phase() == Phase.FINALIZED);
             if (world.index == leaver.world() && !running.isEmpty()) {
-                effects.add(new Effect.Warn(leaver.name() + " on " + leaver.host() + " has exited without finalizing PMI,"
-                        + " and " + (running.size() == 1 ? "rank " : "ranks ") + HostRanges.numbers(running) + " still run"
-                        + (running.size() == 1 ? "s" : "")
-                        + ".\nIf it skipped MPI_Finalize, the job may now wait for it for ever: jrun status --stacks shows where."));
+                effects.add(
+                        new Effect.Warn(
+                                leaver.name() + " on " + leaver.host() + " has exited without finalizing PMI,"
+                                        + " and " + (running.size() == 1 ? "rank " : "ranks ")
+                                        + HostRanges.numbers(running) + " still run"
+                                        + (running.size() == 1 ? "s" : "")
+                                        + ".\nIf it skipped MPI_Finalize, the job may now wait for it for ever: jrun status --stacks shows where."));
             }
         }
     }
@@ -421,11 +446,15 @@ public final class Job {
                 return;
             }
             try {
-                JobRequest.Program program = parent.programs.get(parent.placement.get(spawn.parentRank()).program());
+                JobRequest.Program program = parent.programs.get(
+                        parent.placement.get(spawn.parentRank()).program());
                 SpawnPlacer.Placement placement = placer.place(spawn, program, agents);
                 open(placement.programs(), placement.ranks(), spawn);
             } catch (UsageException impossible) {
-                fail(spawn.parentJob(), spawn.parentRank(), "asked for a spawn that cannot be done: " + impossible.getMessage());
+                fail(
+                        spawn.parentJob(),
+                        spawn.parentRank(),
+                        "asked for a spawn that cannot be done: " + impossible.getMessage());
             }
         }
 

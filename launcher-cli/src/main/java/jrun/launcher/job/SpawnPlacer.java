@@ -26,10 +26,7 @@ public final class SpawnPlacer {
     private int nextSlot;
 
     /** {@code hostfile} reads one from its absolute path, and may throw {@link UsageException}. */
-    public SpawnPlacer(
-            JobRequest request,
-            Map<String, String> environment,
-            Function<String, List<Slot>> hostfile) {
+    public SpawnPlacer(JobRequest request, Map<String, String> environment, Function<String, List<Slot>> hostfile) {
         this.slots = request.slots();
         this.path = environment.getOrDefault("PATH", "/usr/bin:/bin");
         this.hostfile = hostfile;
@@ -80,7 +77,8 @@ public final class SpawnPlacer {
         if (host.user() == null && host.port() == 0) {
             for (Slot slot : slots) {
                 Agent agent = agents.get(slot.host());
-                if (slot.host().name().equals(host.name()) || (agent != null && agent.hostName().equals(host.name()))) {
+                if (slot.host().name().equals(host.name())
+                        || (agent != null && agent.hostName().equals(host.name()))) {
                     return wanted.variables().isEmpty() ? slot : new Slot(slot.host(), wanted.variables());
                 }
             }

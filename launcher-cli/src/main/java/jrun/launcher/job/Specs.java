@@ -15,11 +15,42 @@ import jrun.protocol.Layout;
 public final class Specs {
     /** Variables that describe one host or one login. Each node keeps its own. */
     private static final Set<String> HOST_BOUND = Set.of(
-            "HOSTNAME", "HOST", "HOME", "USER", "LOGNAME", "SHELL", "MAIL", "TMPDIR", "DISPLAY", "XAUTHORITY",
-            "WAYLAND_DISPLAY", "KRB5CCNAME", "XDG_RUNTIME_DIR", "XDG_SESSION_ID", "DBUS_SESSION_BUS_ADDRESS", "TMUX",
-            "TMUX_PANE", "STY", "SHLVL", "OLDPWD", "_", "SSH_AUTH_SOCK", "SSH_AGENT_PID", "SSH_CLIENT", "SSH_CONNECTION",
-            "SSH_TTY", "SLURMD_NODENAME", "SLURM_NODEID", "SLURM_PROCID", "SLURM_LOCALID", "SLURM_GTIDS",
-            "SLURM_TASK_PID", "SLURM_CPUS_ON_NODE", "SLURM_GPUS_ON_NODE", "SLURM_TOPOLOGY_ADDR", "PBS_NODENUM");
+            "HOSTNAME",
+            "HOST",
+            "HOME",
+            "USER",
+            "LOGNAME",
+            "SHELL",
+            "MAIL",
+            "TMPDIR",
+            "DISPLAY",
+            "XAUTHORITY",
+            "WAYLAND_DISPLAY",
+            "KRB5CCNAME",
+            "XDG_RUNTIME_DIR",
+            "XDG_SESSION_ID",
+            "DBUS_SESSION_BUS_ADDRESS",
+            "TMUX",
+            "TMUX_PANE",
+            "STY",
+            "SHLVL",
+            "OLDPWD",
+            "_",
+            "SSH_AUTH_SOCK",
+            "SSH_AGENT_PID",
+            "SSH_CLIENT",
+            "SSH_CONNECTION",
+            "SSH_TTY",
+            "SLURMD_NODENAME",
+            "SLURM_NODEID",
+            "SLURM_PROCID",
+            "SLURM_LOCALID",
+            "SLURM_GTIDS",
+            "SLURM_TASK_PID",
+            "SLURM_CPUS_ON_NODE",
+            "SLURM_GPUS_ON_NODE",
+            "SLURM_TOPOLOGY_ADDR",
+            "PBS_NODENUM");
 
     private final JobRequest request;
     private final Map<String, String> environment;
@@ -61,7 +92,11 @@ public final class Specs {
             for (int rank : part.ranks) {
                 JobRequest.Rank placed = world.placement.get(rank);
                 ranks.add(new JobSpec.Rank(
-                        rank, placed.program(), readsStdin(world, rank), wrapper(world, rank), placed.slot().variables()));
+                        rank,
+                        placed.program(),
+                        readsStdin(world, rank),
+                        wrapper(world, rank),
+                        placed.slot().variables()));
             }
             specs.add(new JobSpec(
                     world.job,

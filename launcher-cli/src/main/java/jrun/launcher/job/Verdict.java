@@ -16,7 +16,8 @@ final class Verdict {
     private @Nullable Failure failure;
     private long nanos;
 
-    @Nullable Failure failure() {
+    @Nullable
+    Failure failure() {
         return failure;
     }
 

@@ -90,7 +90,8 @@ final class World {
         return Layout.of(nodeNames, nodeOfRank, programSizes);
     }
 
-    @Nullable Part partOf(int agent) {
+    @Nullable
+    Part partOf(int agent) {
         return partOfAgent.get(agent);
     }
 

@@ -19,7 +19,8 @@ final class HostKeyCheck implements HostKeyVerifier {
         this.trust = trust;
     }
 
-    @Nullable LoginFailure failure() {
+    @Nullable
+    LoginFailure failure() {
         return failure;
     }
 
@@ -35,7 +36,8 @@ final class HostKeyCheck implements HostKeyVerifier {
         if (shown instanceof Certificate<?> certificate) {
             key = certificate.getKey();
             // sshj has checked the signature, names and dates, but would take a user's certificate for a host's.
-            if (certificate.getType() == HOST_CERTIFICATE && certificate.getCritOptions().isEmpty()) {
+            if (certificate.getType() == HOST_CERTIFICATE
+                    && certificate.getCritOptions().isEmpty()) {
                 authority = certificate.getSignatureKey();
             }
         }

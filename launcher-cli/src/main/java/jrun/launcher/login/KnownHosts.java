@@ -40,7 +40,8 @@ final class KnownHosts {
                 if (line.marker.equals(AUTHORITY)) {
                     names.addAll(0, List.of(KeyType.ED25519_CERT.toString(), KeyType.ECDSA256_CERT.toString()));
                 } else if (line.marker.isEmpty()) {
-                    names.addAll(line.type.equals("ssh-rsa") ? List.of("rsa-sha2-512", "rsa-sha2-256") : List.of(line.type));
+                    names.addAll(
+                            line.type.equals("ssh-rsa") ? List.of("rsa-sha2-512", "rsa-sha2-256") : List.of(line.type));
                 }
             }
             return names;
@@ -121,7 +122,9 @@ final class KnownHosts {
             Mac mac = Mac.getInstance("HmacSHA1");
             mac.init(new SecretKeySpec(Base64.getDecoder().decode(parts[2]), "HmacSHA1"));
             return parts.length == 4
-                    && Arrays.equals(mac.doFinal(name.getBytes(UTF_8)), Base64.getDecoder().decode(parts[3]));
+                    && Arrays.equals(
+                            mac.doFinal(name.getBytes(UTF_8)),
+                            Base64.getDecoder().decode(parts[3]));
         } catch (GeneralSecurityException | IllegalArgumentException damagedLine) {
             return false;
         }

@@ -69,6 +69,7 @@ public final class LoginFailure extends Exception {
     }
 
     static LoginFailure agentFailed(String status, String printed) {
-        return new LoginFailure(Cause.AGENT_FAILED, printed.isBlank() ? status + ", and printed nothing" : printed.strip());
+        return new LoginFailure(
+                Cause.AGENT_FAILED, printed.isBlank() ? status + ", and printed nothing" : printed.strip());
     }
 }

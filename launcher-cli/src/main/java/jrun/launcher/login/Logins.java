@@ -57,7 +57,8 @@ public final class Logins {
 
     /** Runs the remote command on this machine, with no login. */
     public RemoteShell openHere() {
-        return new ProcessShell(PipedProcess.start("/bin/sh", List.of("sh", "-c", RemoteCommand.LINE), environment, "/"));
+        return new ProcessShell(
+                PipedProcess.start("/bin/sh", List.of("sh", "-c", RemoteCommand.LINE), environment, "/"));
     }
 
     private boolean suitsSshj(Host host) {

@@ -22,7 +22,9 @@ record PipedProcess(Child child, OutputStream stdin, InputStream stdout, InputSt
             for (int i = 0; i < 3; i++) {
                 pipes.add(Fd.pipe());
             }
-            int[] inherited = {pipes.get(0).read(), pipes.get(1).write(), pipes.get(2).write()};
+            int[] inherited = {
+                pipes.get(0).read(), pipes.get(1).write(), pipes.get(2).write()
+            };
             Child child = Child.start(path, argv, environment, directory, inherited);
             for (int fd : inherited) {
                 Fd.close(fd);

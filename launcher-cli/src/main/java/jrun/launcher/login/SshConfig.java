@@ -16,10 +16,27 @@ final class SshConfig {
 
     /** Keywords that change neither where a login goes, nor as whom, nor which host keys are trusted. */
     private static final Set<String> HARMLESS = Set.of(
-            "host", "sendenv", "hashknownhosts", "gssapiauthentication", "gssapikexalgorithms", "forwardx11trusted",
-            "kexalgorithms", "ciphers", "macs", "serveraliveinterval", "serveralivecountmax", "tcpkeepalive",
-            "compression", "addkeystoagent", "loglevel", "visualhostkey", "batchmode", "updatehostkeys",
-            "pubkeyacceptedalgorithms", "hostbasedacceptedalgorithms", "passwordauthentication");
+            "host",
+            "sendenv",
+            "hashknownhosts",
+            "gssapiauthentication",
+            "gssapikexalgorithms",
+            "forwardx11trusted",
+            "kexalgorithms",
+            "ciphers",
+            "macs",
+            "serveraliveinterval",
+            "serveralivecountmax",
+            "tcpkeepalive",
+            "compression",
+            "addkeystoagent",
+            "loglevel",
+            "visualhostkey",
+            "batchmode",
+            "updatehostkeys",
+            "pubkeyacceptedalgorithms",
+            "hostbasedacceptedalgorithms",
+            "passwordauthentication");
 
     private final SystemSsh ssh;
     private @Nullable Boolean trivial;
@@ -63,7 +80,8 @@ final class SshConfig {
     /** With only harmless keywords in the files, there is no need to run ssh for every host to ask. */
     private synchronized boolean isTrivial() {
         if (trivial == null) {
-            var files = new ArrayList<>(List.of(System.getProperty("user.home") + "/.ssh/config", "/etc/ssh/ssh_config"));
+            var files =
+                    new ArrayList<>(List.of(System.getProperty("user.home") + "/.ssh/config", "/etc/ssh/ssh_config"));
             String[] dropIns = new File(DROP_INS).list();
             for (String name : dropIns == null ? new String[0] : dropIns) {
                 files.add(DROP_INS + "/" + name);

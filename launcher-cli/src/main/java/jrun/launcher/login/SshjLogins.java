@@ -134,7 +134,8 @@ final class SshjLogins {
                 // Reported below.
             }
             Integer status = command.getExitStatus();
-            return LoginFailure.agentFailed(status == null ? "it was killed" : "it ended with status " + status, printed);
+            return LoginFailure.agentFailed(
+                    status == null ? "it was killed" : "it ended with status " + status, printed);
         }
 
         @Override

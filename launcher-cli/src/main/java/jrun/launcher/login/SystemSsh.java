@@ -1,8 +1,6 @@
 package jrun.launcher.login;
 
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -10,10 +8,8 @@ import java.util.Map;
 import jrun.launcher.login.LoginFailure.Cause;
 import jrun.launcher.request.Access;
 import jrun.launcher.request.Host;
-import jrun.linux.ExitStatus;
 import jrun.linux.FileAccess;
 import jrun.linux.OsText;
-import jrun.linux.Signals;
 import jrun.linux.SystemCallException;
 import org.jspecify.annotations.Nullable;
 
@@ -69,7 +65,8 @@ final class SystemSsh {
         return new ProcessShell(start(first, host, defaults, RemoteCommand.LINE));
     }
 
-    private PipedProcess start(List<String> first, Host host, List<String> defaults, String remote) throws LoginFailure {
+    private PipedProcess start(List<String> first, Host host, List<String> defaults, String remote)
+            throws LoginFailure {
         var argv = new ArrayList<>(command);
         // Ahead of the command's own options too, unless those are a wrapper's.
         argv.addAll(("/" + command.getFirst()).endsWith("/ssh") ? 1 : argv.size(), first);

@@ -50,7 +50,9 @@ final class UserKeys {
                 throw new LoginFailure(
                         LoginFailure.Cause.DENIED,
                         "as " + user + ", with " + fromAgent + " keys from ssh-agent and "
-                                + (names.isEmpty() ? "no key file that works without a passphrase" : String.join(", ", names)));
+                                + (names.isEmpty()
+                                        ? "no key file that works without a passphrase"
+                                        : String.join(", ", names)));
             }
         }
     }

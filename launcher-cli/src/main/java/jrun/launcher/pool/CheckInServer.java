@@ -65,8 +65,11 @@ final class CheckInServer {
                 });
         InetAddress pinned = access.iface() == null ? null : addresses.getFirst();
         String trouble = "";
-        for (int candidate = access.firstPort(); candidate <= Math.max(access.firstPort(), access.lastPort()); candidate++) {
-            ChannelFuture bound = bootstrap.bind(new InetSocketAddress(pinned, candidate)).awaitUninterruptibly();
+        for (int candidate = access.firstPort();
+                candidate <= Math.max(access.firstPort(), access.lastPort());
+                candidate++) {
+            ChannelFuture bound =
+                    bootstrap.bind(new InetSocketAddress(pinned, candidate)).awaitUninterruptibly();
             if (bound.isSuccess()) {
                 return ((InetSocketAddress) bound.channel().localAddress()).getPort();
             }
@@ -84,9 +87,17 @@ final class CheckInServer {
         Connection(SocketChannel channel) {
             super(ByteBuf.class);
             var carrier = new SealedLink.Carrier(
-                    "by TCP", channel.eventLoop(), bytes -> channel.writeAndFlush(Unpooled.wrappedBuffer(bytes)), channel::close);
+                    "by TCP",
+                    channel.eventLoop(),
+                    bytes -> channel.writeAndFlush(Unpooled.wrappedBuffer(bytes)),
+                    channel::close);
             link = new SealedLink(
-                    pool, carrier, new Liveness(lostMillis, channel.localAddress().getPort(), channel.remoteAddress().getPort()));
+                    pool,
+                    carrier,
+                    new Liveness(
+                            lostMillis,
+                            channel.localAddress().getPort(),
+                            channel.remoteAddress().getPort()));
             strangers.add(channel);
             if (strangers.size() > MAX_STRANGERS) {
                 strangers.removeFirst().close();

@@ -33,10 +33,13 @@ final class LocalAgent implements Link, AgentProcess {
 
     private void serve(Switchboard pool, int number, @Nullable String pretendedName) {
         var loop = new EventLoop();
-        running.complete(new Running(loop, new NodeAgent(loop, NodeLogin.NONE, message -> pool.received(number, this, message))));
+        running.complete(new Running(
+                loop, new NodeAgent(loop, NodeLogin.NONE, message -> pool.received(number, this, message))));
         FromAgent.CheckIn real = NodeAgent.checkIn();
         pool.received(
-                number, this, pretendedName == null ? real : new FromAgent.CheckIn(pretendedName, pretendedName, real.pid()));
+                number,
+                this,
+                pretendedName == null ? real : new FromAgent.CheckIn(pretendedName, pretendedName, real.pid()));
         loop.run();
     }
 

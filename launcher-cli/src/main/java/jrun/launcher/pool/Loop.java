@@ -8,8 +8,8 @@ import java.util.function.Consumer;
 
 /** The one thread that owns the state of the pool and its jobs. Other threads hand it tasks, which must not block. */
 public final class Loop implements Executor {
-    private final ScheduledThreadPoolExecutor thread =
-            new ScheduledThreadPoolExecutor(1, task -> Thread.ofPlatform().daemon().name("coordinator").unstarted(task));
+    private final ScheduledThreadPoolExecutor thread = new ScheduledThreadPoolExecutor(
+            1, task -> Thread.ofPlatform().daemon().name("coordinator").unstarted(task));
     private final Consumer<Throwable> onBug;
 
     public Loop(Consumer<Throwable> onBug) {

@@ -14,13 +14,18 @@ final class Member {
     final Host host;
     final List<Waiter> waiters = new ArrayList<>();
 
-    @Nullable AgentProcess process;
-    @Nullable Future<?> deadline;
+    @Nullable
+    AgentProcess process;
+
+    @Nullable
+    Future<?> deadline;
 
     /** These two are set at check-in. */
-    @Nullable Link link;
+    @Nullable
+    Link link;
 
-    @Nullable Agent agent;
+    @Nullable
+    Agent agent;
 
     Member(int number, Host host) {
         this.number = number;

@@ -256,7 +256,12 @@ public final class Pool implements Agents {
     private void checkIn(Member member, Link link, FromAgent.CheckIn hello) {
         member.link = link;
         member.agent = new Agent(
-                member.number, hello.machine(), hello.hostName(), hello.pid(), link instanceof LocalAgent, link.route());
+                member.number,
+                hello.machine(),
+                hello.hostName(),
+                hello.pid(),
+                link instanceof LocalAgent,
+                link.route());
         settle(member).forEach(waiter -> await(member, waiter));
     }
 
@@ -294,8 +299,11 @@ public final class Pool implements Agents {
             var table = new ArrayList<TcpTable.Entry>();
             for (Member member : List.copyOf(members.values())) {
                 if (member.link != null && member.link.beat(() -> readOnce(table))) {
-                    lose(member, "it is cut off: nothing sent to it was acknowledged within --lost-timeout ("
-                            + lostMillis / 1000.0 + " s)", true);
+                    lose(
+                            member,
+                            "it is cut off: nothing sent to it was acknowledged within --lost-timeout ("
+                                    + lostMillis / 1000.0 + " s)",
+                            true);
                 }
             }
             scheduleBeat();
@@ -372,7 +380,12 @@ public final class Pool implements Agents {
         public Ticket ticket() throws LoginFailure {
             CheckInServer open = server();
             return new Ticket(
-                    Installation.build(), member.number, secret, access.lostTimeout().toMillis(), open.port(), open.addresses());
+                    Installation.build(),
+                    member.number,
+                    secret,
+                    access.lostTimeout().toMillis(),
+                    open.port(),
+                    open.addresses());
         }
 
         @Override

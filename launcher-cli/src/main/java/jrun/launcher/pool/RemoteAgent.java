@@ -51,7 +51,9 @@ final class RemoteAgent implements AgentProcess {
     void start() {
         Loop.background("login " + host.name(), () -> {
             try {
-                here = logins.access().launcher() == Access.Launcher.LOCAL || ThisMachine.isNamed(host) || ThisMachine.isResolved(host);
+                here = logins.access().launcher() == Access.Launcher.LOCAL
+                        || ThisMachine.isNamed(host)
+                        || ThisMachine.isResolved(host);
                 if (here && logins.access().group() == null) {
                     owner.isThisMachine();
                 } else {
@@ -111,7 +113,10 @@ final class RemoteAgent implements AgentProcess {
         for (long pause = 50; ; pause = Math.min(pause * 2, 800)) {
             LoginFailure failure;
             try {
-                failure = attend(here ? logins.openHere() : logins.open(host, (int) Math.clamp(millisLeft(), 1, Integer.MAX_VALUE)));
+                failure = attend(
+                        here
+                                ? logins.openHere()
+                                : logins.open(host, (int) Math.clamp(millisLeft(), 1, Integer.MAX_VALUE)));
             } catch (LoginFailure refused) {
                 failure = refused;
             }
@@ -158,7 +163,9 @@ final class RemoteAgent implements AgentProcess {
     private void keepTail(RemoteShell opened) {
         byte[] buffer = new byte[1024];
         try {
-            for (int count = opened.stderr().read(buffer); count >= 0; count = opened.stderr().read(buffer)) {
+            for (int count = opened.stderr().read(buffer);
+                    count >= 0;
+                    count = opened.stderr().read(buffer)) {
                 stderr.add(buffer, count);
             }
         } catch (IOException dropped) {

@@ -21,7 +21,8 @@ final class ThisMachine {
 
     /** Whether the name alone shows that ranks can start here without a login. */
     static boolean isNamed(Host host) {
-        return isOwnLogin(host) && (host.name().equalsIgnoreCase(NAME) || host.name().equals("localhost"));
+        return isOwnLogin(host)
+                && (host.name().equalsIgnoreCase(NAME) || host.name().equals("localhost"));
     }
 
     /** The same by looking the name up, which can block. */
@@ -46,7 +47,8 @@ final class ThisMachine {
                 for (InetAddress address : Collections.list(network.getInetAddresses())) {
                     boolean linkLocal = address.isLinkLocalAddress() && !(address instanceof Inet4Address);
                     if (!linkLocal && network.isUp()) {
-                        names.add(network.getName() + " (" + address.getHostAddress().split("%", -1)[0] + ")");
+                        names.add(network.getName() + " ("
+                                + address.getHostAddress().split("%", -1)[0] + ")");
                         if (iface == null || iface.equals(network.getName()) || isLiteral(iface, address)) {
                             addresses.add(address instanceof Inet4Address ? 0 : addresses.size(), address);
                         }

@@ -20,12 +20,15 @@ public final class FailureReport {
         return switch (failure) {
             case Failure.HostsFailed hosts ->
                 "cannot launch on " + hosts.failures().size() + " of " + hosts.hostCount()
-                        + (hosts.hostCount() == 1 ? " host" : " hosts") + " from " + hostSource + "\n" + HostReport.ofLogins(hosts.failures());
+                        + (hosts.hostCount() == 1 ? " host" : " hosts") + " from " + hostSource + "\n"
+                        + HostReport.ofLogins(hosts.failures());
             case Failure.Refused refused ->
                 HostReport.ofRefusals(refused.refusals()) + (refused.someStarted() ? "" : "No rank was started.");
             case Failure.HostLost lost ->
-                "lost " + lost.host() + (lost.ranks().isEmpty() ? "" : " with " + ranks(lost.ranks())) + ": " + lost.why();
-            case Failure.OfRank ofRank -> ofRank(ofRank, lastWords.of(ofRank.rank().world(), ofRank.rank().rank()));
+                "lost " + lost.host() + (lost.ranks().isEmpty() ? "" : " with " + ranks(lost.ranks())) + ": "
+                        + lost.why();
+            case Failure.OfRank ofRank ->
+                ofRank(ofRank, lastWords.of(ofRank.rank().world(), ofRank.rank().rank()));
             case Failure.Interrupted interrupted -> "the job was ended by " + Signals.name(interrupted.signal());
             case Failure.ReaderGone() -> "";
             case Failure.Stated stated -> stated.message();
@@ -47,7 +50,10 @@ public final class FailureReport {
                                 .indent(2);
         return switch (failure) {
             case Failure.Exited exited -> {
-                String loader = lines.stream().filter(FailureReport::isLoaderError).findFirst().orElse(null);
+                String loader = lines.stream()
+                        .filter(FailureReport::isLoaderError)
+                        .findFirst()
+                        .orElse(null);
                 yield loader == null
                         ? who + how(exited.exit()) + " " + when(rank) + "\n" + quoted + advice(exited)
                         : who + how(exited.exit()) + ": a shared library could not be loaded\n" + loader.indent(2)
@@ -57,8 +63,10 @@ public final class FailureReport {
                 who + "called MPI_Abort with code " + aborted.code() + " " + when(rank) + "\n"
                         + (isInformative(aborted.message()) ? aborted.message().indent(2) : "") + quoted;
             case Failure.Deserted deserted ->
-                who + "exited with status 0 " + when(rank) + ", but " + deserted.waiter().name() + " on "
-                        + deserted.waiter().host() + " waits for it in PMI barrier " + deserted.waiter().barrier() + "\n"
+                who + "exited with status 0 " + when(rank) + ", but "
+                        + deserted.waiter().name() + " on "
+                        + deserted.waiter().host() + " waits for it in PMI barrier "
+                        + deserted.waiter().barrier() + "\n"
                         + quoted + "Every rank of an MPI job has to call MPI_Init and MPI_Finalize.";
             case Failure.PmiFailed pmi -> who + pmi.reason() + "\n" + quoted;
         };
@@ -80,7 +88,8 @@ public final class FailureReport {
         }
         // A wrapper script or gdb turns its program's death by a signal into this status.
         boolean likeSignal = exit.code() > 128 && exit.code() < 160;
-        return "exited with status " + exit.code() + (likeSignal ? " (128 + " + Signals.name(exit.code() - 128) + ")" : "");
+        return "exited with status " + exit.code()
+                + (likeSignal ? " (128 + " + Signals.name(exit.code() - 128) + ")" : "");
     }
 
     private static String when(RankView rank) {

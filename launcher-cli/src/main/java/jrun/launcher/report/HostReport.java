@@ -39,8 +39,8 @@ public final class HostReport {
 
     static String ofRefusals(Map<String, FromAgent.Refused> refusals) {
         var reasons = new LinkedHashMap<String, List<String>>();
-        refusals.forEach((host, refusal) ->
-                reasons.computeIfAbsent(refusal.reason(), reason -> new ArrayList<>()).add(host));
+        refusals.forEach((host, refusal) -> reasons.computeIfAbsent(refusal.reason(), reason -> new ArrayList<>())
+                .add(host));
         var text = new StringBuilder();
         reasons.forEach((reason, hosts) -> text.append("on " + HostRanges.fold(hosts) + ", " + reason + "\n"));
         return text.toString();

@@ -14,8 +14,8 @@ final class AllocationWatch {
     /** squeue is a call to the cluster's one controller, so it is asked seldom. */
     private static final long SQUEUE_NANOS = 30_000_000_000L;
 
-    private static final List<String> OVER =
-            List.of("COMPLETING", "COMPLETED", "CANCELLED", "FAILED", "TIMEOUT", "NODE_FAIL", "PREEMPTED", "Invalid job id");
+    private static final List<String> OVER = List.of(
+            "COMPLETING", "COMPLETED", "CANCELLED", "FAILED", "TIMEOUT", "NODE_FAIL", "PREEMPTED", "Invalid job id");
 
     private final Map<String, String> environment;
     private final List<File> nodeFiles;
@@ -46,8 +46,12 @@ final class AllocationWatch {
         }
         try {
             var builder = new ProcessBuilder(path, "--noheader", "--states=all", "--format=%T", "--jobs=" + job);
-            Process squeue = builder.redirectInput(Redirect.from(new File("/dev/null"))).redirectErrorStream(true).start();
-            String answer = squeue.waitFor(10, TimeUnit.SECONDS) ? OsText.decode(squeue.getInputStream().readAllBytes()) : "";
+            Process squeue = builder.redirectInput(Redirect.from(new File("/dev/null")))
+                    .redirectErrorStream(true)
+                    .start();
+            String answer = squeue.waitFor(10, TimeUnit.SECONDS)
+                    ? OsText.decode(squeue.getInputStream().readAllBytes())
+                    : "";
             squeue.destroyForcibly();
             return answer;
         } catch (IOException noAnswer) {

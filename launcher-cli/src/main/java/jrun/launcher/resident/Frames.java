@@ -57,7 +57,9 @@ public final class Frames implements Closeable {
     }
 
     public synchronized void send(byte type, byte... bytes) throws IOException {
-        ByteBuffer[] frame = {ByteBuffer.allocate(HEADER).put(type).putInt(bytes.length).flip(), ByteBuffer.wrap(bytes)};
+        ByteBuffer[] frame = {
+            ByteBuffer.allocate(HEADER).put(type).putInt(bytes.length).flip(), ByteBuffer.wrap(bytes)
+        };
         while (frame[0].hasRemaining() || frame[1].hasRemaining()) {
             channel.write(frame);
         }
@@ -81,7 +83,9 @@ public final class Frames implements Closeable {
         }
         if (length > payload.capacity()) {
             // Output goes from here to the caller's stream, and outside the heap it is not copied on the way.
-            payload = length > 4096 ? ByteBuffer.allocateDirect(Math.max(length, USUAL_PAYLOAD)) : ByteBuffer.allocate(length);
+            payload = length > 4096
+                    ? ByteBuffer.allocateDirect(Math.max(length, USUAL_PAYLOAD))
+                    : ByteBuffer.allocate(length);
         }
         fill(payload.clear().limit(length));
         payload.flip();

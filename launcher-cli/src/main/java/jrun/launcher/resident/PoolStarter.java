@@ -35,7 +35,8 @@ public final class PoolStarter {
     /** Ends the pools of the caller's allocation, of any build and from any cgroup, as an epilog has to. */
     public static boolean down(Map<String, String> environment) {
         byte[] allocation = OsText.encode(Surroundings.allocation(environment));
-        return !Sockets.askAll(Sockets.POOL, Frames.DOWN, allocation, DOWN_MILLIS).contains(null);
+        return !Sockets.askAll(Sockets.POOL, Frames.DOWN, allocation, DOWN_MILLIS)
+                .contains(null);
     }
 
     /** The pool gets none of the caller's descriptors. It closes its stdout when it listens, after writing any error. */

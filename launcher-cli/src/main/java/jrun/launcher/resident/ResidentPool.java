@@ -69,7 +69,8 @@ final class ResidentPool {
     }
 
     private synchronized boolean closeIfIdle() {
-        if (users == 0 && (Duration.ofNanos(System.nanoTime() - usedNanos).compareTo(idle) >= 0 || !socket.isReachable())) {
+        if (users == 0
+                && (Duration.ofNanos(System.nanoTime() - usedNanos).compareTo(idle) >= 0 || !socket.isReachable())) {
             closing = true;
             return true;
         }
@@ -152,7 +153,10 @@ final class ResidentPool {
 
     /** Only the caller can read its own descriptors, and only once, so it parses such a command itself. */
     private static boolean namesDescriptor(String word) {
-        return word.equals("-") || word.endsWith("=-") || word.contains("/dev/fd/") || word.contains("/dev/stdin")
+        return word.equals("-")
+                || word.endsWith("=-")
+                || word.contains("/dev/fd/")
+                || word.contains("/dev/stdin")
                 || word.contains("/proc/self/");
     }
 
@@ -206,8 +210,8 @@ final class ResidentPool {
         }
         RollCall roll = open(up.access()).call(up.hosts(), up.access(), caller);
         if (!roll.failures().isEmpty()) {
-            console.say("cannot start agents on " + roll.failures().size() + " of " + up.hosts().size() + " hosts\n"
-                    + HostReport.ofLogins(roll.failures()));
+            console.say("cannot start agents on " + roll.failures().size() + " of "
+                    + up.hosts().size() + " hosts\n" + HostReport.ofLogins(roll.failures()));
             return Failure.CANNOT_LAUNCH;
         }
         establish(up.slots(), up.idle(), true);

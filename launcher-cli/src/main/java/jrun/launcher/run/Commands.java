@@ -27,12 +27,14 @@ public final class Commands {
     private Commands() {}
 
     /** {@code coordinators} is called only if the command needs agents. */
-    public static int run(Command command, Function<Access, Coordinator> coordinators, CallerProcess caller, Console console)
+    public static int run(
+            Command command, Function<Access, Coordinator> coordinators, CallerProcess caller, Console console)
             throws IOException {
         if (command instanceof Command.Run run && !run.show()) {
             return coordinators.apply(run.access()).run(run.job(), run.access(), caller, console);
         } else if (command instanceof Command.Run run) {
-            console.print(Show.describe(run.job(), RemoteCommand.LINE, caller.caller().environment()));
+            console.print(
+                    Show.describe(run.job(), RemoteCommand.LINE, caller.caller().environment()));
         } else if (command instanceof Command.Print print) {
             console.print(print.text());
         } else if (command instanceof Command.Status status) {

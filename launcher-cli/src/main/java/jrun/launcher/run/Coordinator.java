@@ -65,6 +65,10 @@ public final class Coordinator {
 
     /** A command that does not say how to log in does it as the pool has. */
     private Logins logins(Access wanted, CallerProcess caller) {
-        return new Logins(wanted.launcher() == Access.Launcher.AUTO ? access : wanted, wanted.connectTimeout(), caller.caller().environment(), caller.caller().directory());
+        return new Logins(
+                wanted.launcher() == Access.Launcher.AUTO ? access : wanted,
+                wanted.connectTimeout(),
+                caller.caller().environment(),
+                caller.caller().directory());
     }
 }

@@ -17,7 +17,6 @@ import java.util.function.Consumer;
 import jrun.launcher.caller.CallerProcess;
 import jrun.launcher.caller.Console;
 import jrun.launcher.hosts.HostList;
-import jrun.launcher.request.CallerFiles;
 import jrun.launcher.job.Effect;
 import jrun.launcher.job.Event;
 import jrun.launcher.job.Failure;
@@ -33,6 +32,7 @@ import jrun.launcher.pool.Agent;
 import jrun.launcher.pool.Agents;
 import jrun.launcher.pool.Loop;
 import jrun.launcher.pool.PoolUser;
+import jrun.launcher.request.CallerFiles;
 import jrun.launcher.request.Host;
 import jrun.launcher.request.JobRequest;
 import jrun.launcher.streams.Chunk;
@@ -83,7 +83,8 @@ final class JobDriver implements PoolUser, RunningJob {
         job = new Job(
                 HexFormat.of().formatHex(Entropy.bytes(6)),
                 new Specs(request, environment, caller.inheritance(), tracer != null),
-                new SpawnPlacer(request, environment, file -> HostList.read(new CallerFiles(caller.caller()), file).slots()),
+                new SpawnPlacer(request, environment, file -> HostList.read(new CallerFiles(caller.caller()), file)
+                        .slots()),
                 () -> pool.newJob(this));
         output = new OutputPump(request, console, caller.inheritance().umask(), lost -> cancel(outputFailure(lost)));
     }
@@ -113,7 +114,8 @@ final class JobDriver implements PoolUser, RunningJob {
 
     @Override
     public Snapshot snapshot() {
-        return CompletableFuture.supplyAsync(() -> job.snapshot(System.nanoTime()), loop).join();
+        return CompletableFuture.supplyAsync(() -> job.snapshot(System.nanoTime()), loop)
+                .join();
     }
 
     @Override
@@ -176,7 +178,9 @@ final class JobDriver implements PoolUser, RunningJob {
             unacknowledged.remove(part);
             afterwards = () -> order(agent, number, new ToAgent.OutputTaken(owed));
         }
-        output.write(new Chunk(rank.world(), rank.rank(), rank.host(), piece.stderr(), piece.bytes(), piece.last()), afterwards);
+        output.write(
+                new Chunk(rank.world(), rank.rank(), rank.host(), piece.stderr(), piece.bytes(), piece.last()),
+                afterwards);
     }
 
     private void order(int agent, int number, ToAgent.Order order) {

@@ -24,7 +24,13 @@ final class Launch {
 
     /** Gives the exit status. The job is in {@code running} for as long as it runs. */
     static int run(
-            JobRequest request, Access access, Agents pool, Logins logins, CallerProcess caller, Console console, Set<RunningJob> running) {
+            JobRequest request,
+            Access access,
+            Agents pool,
+            Logins logins,
+            CallerProcess caller,
+            Console console,
+            Set<RunningJob> running) {
         var watcher = new Watcher(request, access, caller);
         JobDriver job;
         try {
@@ -62,9 +68,11 @@ final class Launch {
     }
 
     private static void report(Failure failure, JobRequest request, JobDriver job, Watcher watcher) {
-        String report = FailureReport.of(failure, request.hostSource(), job.output().lastWords());
+        String report =
+                FailureReport.of(failure, request.hostSource(), job.output().lastWords());
         if (!report.isEmpty()) {
-            job.write(Console.formatted(watcher.explain(failure, report, job.output().lastWords())));
+            job.write(Console.formatted(
+                    watcher.explain(failure, report, job.output().lastWords())));
         }
     }
 }

@@ -33,14 +33,16 @@ public final class OutputPump {
     private boolean closed;
 
     /** After {@code onFailure} has been called, ranks' output is dropped. */
-    public OutputPump(JobRequest request, Console console, int umask, Consumer<IOException> onFailure) throws IOException {
+    public OutputPump(JobRequest request, Console console, int umask, Consumer<IOException> onFailure)
+            throws IOException {
         this.console = console;
         this.onFailure = onFailure;
         JobRequest.Streams streams = request.streams();
         stdout = new SharedStream(console::out, streams.label());
         stderr = new SharedStream(console::err, streams.label());
         if (streams.outputDirectory() != null) {
-            outSink = new DirectorySink(streams.outputDirectory(), request.ranks().size(), umask);
+            outSink =
+                    new DirectorySink(streams.outputDirectory(), request.ranks().size(), umask);
             errSink = outSink;
         } else {
             outSink = streams.fold() ? new FoldSink(console::out) : stdout;

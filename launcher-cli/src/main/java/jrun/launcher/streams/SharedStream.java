@@ -104,7 +104,8 @@ final class SharedStream implements Sink {
         byte[] prefix = OsText.encode(
                 label == Label.RANK
                         ? "[" + world + chunk.rank() + "] "
-                        : "[" + (chunk.world() + 1) + "," + chunk.rank() + (chunk.stderr() ? "]<stderr>: " : "]<stdout>: "));
+                        : "[" + (chunk.world() + 1) + "," + chunk.rank()
+                                + (chunk.stderr() ? "]<stderr>: " : "]<stdout>: "));
         byte[] bytes = chunk.bytes();
         var out = new ByteArrayOutputStream(bytes.length + bytes.length / 8 + prefix.length);
         if (midLine != NOBODY && midLine != chunk.source()) {

@@ -26,7 +26,11 @@ public final class Codec {
     private static final Map<Class<?>, Shape> SHAPES = new ConcurrentHashMap<>();
 
     /** What reflection says about a class, looked up once. */
-    private record Shape(List<?> choices, Method[] fields, Type[] types, @Nullable Constructor<?> constructor) {}
+    private record Shape(
+            List<?> choices,
+            Method[] fields,
+            Type[] types,
+            @Nullable Constructor<?> constructor) {}
 
     private ByteBuffer out = ByteBuffer.allocate(256);
 

@@ -105,7 +105,8 @@ final class JobOutput {
                 enlarged = true;
                 Fd.enlargePipe(fd);
             }
-            // stdio writes a full buffer wherever it ends. That is no prompt, and the line's rest may be long in coming.
+            // stdio writes a full buffer wherever it ends. That is no prompt, and the line's rest may be long in
+            // coming.
             moreIsBuffered = length % STDIO_BUFFER == 0 && !onlyRank;
             byte[] whole = lines.add(bytes, length);
             if (whole.length > 0) {

@@ -24,7 +24,8 @@ public final class Programs {
             String trouble = FileAccess.exists(directory) ? " cannot be entered" : " does not exist";
             throw new Refusal(
                     Refusal.CANNOT_LAUNCH,
-                    "the working directory " + directory + trouble + "\nUse a directory that every host has: -wdir DIR");
+                    "the working directory " + directory + trouble
+                            + "\nUse a directory that every host has: -wdir DIR");
         }
         String name = program.command().getFirst();
         String path = FileAccess.findProgram(name, environment, directory);

@@ -51,7 +51,8 @@ final class RankStarter {
         for (JobSpec.Rank rank : spec.ranks()) {
             ResolvedProgram program = programs.computeIfAbsent(
                     rank.program(),
-                    index -> Programs.resolve(spec.programs().get(index), login, spec.settings().loginWins()));
+                    index -> Programs.resolve(
+                            spec.programs().get(index), login, spec.settings().loginWins()));
             commands.add(Wrappers.wrap(program, rank.wrapper()));
         }
         requireDescriptors();
@@ -60,7 +61,8 @@ final class RankStarter {
 
     Map<String, String> environment(int localRank) {
         JobSpec.Rank rank = spec.ranks().get(localRank);
-        Map<String, String> environment = new LinkedHashMap<>(commands.get(localRank).environment());
+        Map<String, String> environment =
+                new LinkedHashMap<>(commands.get(localRank).environment());
         environment.putAll(rank.variables());
         environment.putAll(spec.programs().get(rank.program()).variables());
         if (shares != null) {
@@ -168,7 +170,9 @@ final class RankStarter {
 
     private void requireDescriptors() {
         int open = Objects.requireNonNullElse(new File("/proc/self/fd").list(), new String[0]).length;
-        long needed = open + SPARE_DESCRIPTORS + (long) DESCRIPTORS_PER_RANK * spec.ranks().size();
+        long needed = open
+                + SPARE_DESCRIPTORS
+                + (long) DESCRIPTORS_PER_RANK * spec.ranks().size();
         long limit = Limit.OPEN_FILES.hard();
         if (needed > limit) {
             throw new Refusal(
@@ -183,7 +187,8 @@ final class RankStarter {
         if (binding.unit() == Binding.Unit.NONE && binding.gpusPerRank() == 0) {
             return null;
         }
-        Map<String, String> environment = new LinkedHashMap<>(commands.getFirst().environment());
+        Map<String, String> environment =
+                new LinkedHashMap<>(commands.getFirst().environment());
         environment.putAll(spec.ranks().getFirst().variables());
         try {
             return Binder.divide(binding, spec.ranks().size(), Affinity.get(), environment);
