@@ -49,10 +49,6 @@ public final class Show {
         return show.text.toString();
     }
 
-    public static String describe(JobRequest job, String remoteCommand) {
-        return describe(job, remoteCommand, Map.of());
-    }
-
     private void hosts() {
         var names = new LinkedHashSet<String>();
         job.slots().forEach(slot -> names.add(slot.host().name()));
