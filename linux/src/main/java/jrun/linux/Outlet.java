@@ -3,8 +3,8 @@ package jrun.linux;
 import java.util.ArrayDeque;
 
 /**
- * Writes to a non-blocking descriptor on a loop, queueing what does not fit. Once the reader is gone, bytes are dropped.
- * Whoever opened the descriptor closes it, after {@link #stop}.
+ * Writes to a non-blocking descriptor on a loop, queueing what does not fit. Once the reader is gone, bytes are
+ * dropped. Whoever opened the descriptor closes it, after {@link #stop}.
  */
 public final class Outlet {
     private final EventLoop loop;

@@ -32,7 +32,9 @@ public final class Client {
         this.console = console;
     }
 
-    /** Gives the exit status, or {@link #DECLINED}. {@code parsed} is the encoded command, or empty to have it parsed. */
+    /**
+     * Gives the exit status, or {@link #DECLINED}. {@code parsed} is the encoded command, or empty to have it parsed.
+     */
     public static int offer(int argumentCount, byte[] parsed, OwnConsole console) {
         Frames pool = findPool(argumentCount, parsed);
         return pool == null ? DECLINED : new Client(pool, console).serve();

@@ -39,7 +39,9 @@ public final class PoolStarter {
                 .contains(null);
     }
 
-    /** The pool gets none of the caller's descriptors. It closes its stdout when it listens, after writing any error. */
+    /**
+     * The pool gets none of the caller's descriptors. It closes its stdout when it listens, after writing any error.
+     */
     private static void start(Map<String, String> environment) throws IOException {
         String script = Installation.home() + "/libexec/jrun-pool";
         Fd.Pair pipe = Fd.pipe();

@@ -7,8 +7,8 @@ import jrun.launcher.request.JobRequest.Label;
 import jrun.linux.OsText;
 
 /**
- * stdout or stderr, shared by all ranks. While one rank's line is unfinished the others wait, so that lines do not tear.
- * They wait only so long: the line may be a prompt that stays open for an hour.
+ * stdout or stderr, shared by all ranks. While one rank's line is unfinished the others wait, so that lines do not
+ * tear. They wait only so long: the line may be a prompt that stays open for an hour.
  */
 final class SharedStream implements Sink {
     static final long PATIENCE_MILLIS = 3000;

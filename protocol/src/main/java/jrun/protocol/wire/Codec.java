@@ -19,8 +19,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Encodes messages from their declarations: records, sealed interfaces, enums, lists, maps, strings, byte arrays, int,
- * long, boolean and Duration. There are no field names or versions, because both ends are the same build. Only the declared
- * types can be instantiated, whatever the bytes say.
+ * long, boolean and Duration. There are no field names or versions, because both ends are the same build. Only the
+ * declared types can be instantiated, whatever the bytes say.
  */
 public final class Codec {
     private static final Map<Class<?>, Shape> SHAPES = new ConcurrentHashMap<>();
@@ -49,7 +49,9 @@ public final class Codec {
 
     public static <T> byte[] toBytes(Class<T> type, T message) {
         ByteBuffer encoded = encode(type, message);
-        return Arrays.copyOf(encoded.array(), encoded.limit());
+        byte[] bytes = new byte[encoded.limit()];
+        encoded.get(bytes);
+        return bytes;
     }
 
     public static <T> T decode(Class<T> type, ByteBuffer in) {
