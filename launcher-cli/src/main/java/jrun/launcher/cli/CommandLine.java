@@ -29,8 +29,8 @@ import org.jspecify.annotations.Nullable;
 /** Reads one caller's words, variables and files into a command. It uses no network and keeps no state. */
 public final class CommandLine {
     private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(15);
-    private static final Duration LOST_TIMEOUT = Duration.ofSeconds(30);
     private static final Duration IDLE = Duration.ofHours(1);
+    private static final int FASTSSH_FANOUT = 8;
 
     private final CallerFiles files;
     private final String systemFile;
@@ -235,7 +235,10 @@ public final class CommandLine {
                 ports == null ? 0 : ports.firstPort(),
                 ports == null ? 0 : ports.lastPort(),
                 settings.time(Option.CONNECT_TIMEOUT, CONNECT_TIMEOUT),
-                settings.time(Option.LOST_TIMEOUT, LOST_TIMEOUT),
+                settings.time(Option.LOST_TIMEOUT, Access.LOST_TIMEOUT),
+                settings.wins(Option.FASTSSH, Option.FANOUT)
+                        ? FASTSSH_FANOUT
+                        : settings.number(Option.FANOUT, Access.FANOUT),
                 settings.isOn(Option.VERBOSE));
     }
 }

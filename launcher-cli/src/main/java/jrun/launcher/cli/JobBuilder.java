@@ -75,6 +75,7 @@ final class JobBuilder {
                 ranks,
                 universeSize(Math.max(slots.size(), ranks.size())),
                 settings.wins(Option.EXPORT, Option.EXPORT_ALL),
+                preload(),
                 binding(),
                 pmi(),
                 streams(),
@@ -126,6 +127,18 @@ final class JobBuilder {
             return slots;
         }
         return size.is("infinite") ? -1 : size.number();
+    }
+
+    private @Nullable List<String> preload() {
+        var names = new LinkedHashSet<String>();
+        for (Setting file : settings.all(Option.PRELOAD_FILE)) {
+            // Open MPI's spelling takes a list.
+            boolean isList = file.place().endsWith("preload-files");
+            names.addAll(isList ? List.of(file.text().split(",", -1)) : List.of(file.text()));
+        }
+        names.remove("");
+        List<Setting> both = settings.all(Option.PRELOAD, Option.PRELOAD_FILE);
+        return !both.isEmpty() && both.getLast().isOn() ? List.copyOf(names) : null;
     }
 
     private Binding binding() {

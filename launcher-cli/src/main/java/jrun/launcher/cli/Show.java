@@ -17,6 +17,7 @@ import jrun.launcher.request.Host;
 import jrun.launcher.request.JobRequest;
 import jrun.launcher.request.JobRequest.Program;
 import jrun.launcher.request.JobRequest.Slot;
+import jrun.linux.Installation;
 import jrun.protocol.Binding;
 import jrun.protocol.HostRanges;
 
@@ -46,6 +47,7 @@ public final class Show {
         show.programs();
         show.binding(environment);
         show.line("Remote command: " + remoteCommand);
+        show.line("  agent      " + ShellWords.join(List.of(Installation.agent())));
         return show.text.toString();
     }
 

@@ -20,6 +20,7 @@ public final class Defaults {
             "JRUN_LOCAL_RANK",
             "JRUN_LOCAL_SIZE",
             "JRUN_JOB_ID",
+            "JRUN_PRELOAD_DIR",
             "JRUN_JVM_OPTIONS",
             "JRUN_RUNTIME_DIR");
 

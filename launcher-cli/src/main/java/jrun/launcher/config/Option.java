@@ -48,6 +48,8 @@ public enum Option {
     EXPORT("-export", Value.FLAG, JOB, "run", "+Keep the value of a variable that a node's login sets"),
     EXPORT_ALL("-export-all", Value.FLAG, JOB, "run", "+Overwrite the variables that a node's login sets (default)"),
     WDIR("-wdir -wd", Value.DIRECTORY, PROGRAM, "run", "Working directory (default: this one)"),
+    PRELOAD("--preload --preload-binary", Value.FLAG, JOB, "run", "+Send the programs to each node"),
+    PRELOAD_FILE("--preload-file --preload-files", Value.FILE, JOB, "run", "+Send FILE as well as the programs"),
     JOB_FILE("--job", Value.FILE, TYPED, "run", "Read hosts, programs and options from YAML"),
     CONFIGFILE("-configfile --app", Value.FILE, TYPED, "run", "Read programs from FILE, one a line"),
     CONFIG("-config", Value.FILE, TYPED, "run", "+Read programs from mpirun_rsh's '-n N : PROGRAM' lines"),
@@ -72,6 +74,8 @@ public enum Option {
     PORT("--port", Value.PORTS, JOB, "run up doctor", "+The port that agents call back (default: any)"),
     CONNECT_TIMEOUT("--connect-timeout", Value.TIME, JOB, "run up doctor", "Time to reach each host (default: 15s)"),
     LOST_TIMEOUT("--lost-timeout", Value.TIME, JOB, "run up", "+Time until a cut-off host is lost (default: 30s)"),
+    FANOUT("--fanout", Value.FANOUT, JOB, "run up", "+Relay through agents above N hosts (default: 64)"),
+    FASTSSH("-fastssh", Value.FLAG, JOB, "run up", "+As --fanout 8"),
     KEEP("--keep", Value.OPTIONAL_TIME, JOB, "run", "Leave the agents up for later jobs"),
     COLD("--cold", Value.FLAG, JOB, "run", "Do not use resident agents"),
     IDLE("--idle", Value.TIME, JOB, "run up", "+End resident agents after TIME unused (default: 1h)"),
@@ -179,6 +183,10 @@ public enum Option {
 
     /** Whether giving it again adds a value. */
     public boolean isRepeatable() {
-        return value == Value.PAIR || value == Value.VARIABLE || value == Value.HOSTS || value == Value.SSH_OPTION;
+        return this == PRELOAD_FILE
+                || value == Value.PAIR
+                || value == Value.VARIABLE
+                || value == Value.HOSTS
+                || value == Value.SSH_OPTION;
     }
 }

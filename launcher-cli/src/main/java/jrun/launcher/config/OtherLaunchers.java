@@ -23,7 +23,7 @@ public final class OtherLaunchers {
             case "ssh" -> "ssh is the default, so leave it out";
             case "rsh", "bootstrap", "bootstrap-exec" -> "use --launcher or --ssh-command COMMAND";
             case "paramfile", "tune", "am" -> "set variables as VAR=value, or under env in a --job file";
-            case "fastssh", "legacy" -> "jrun logs in to the hosts in parallel, so leave it out";
+            case "legacy" -> "jrun logs in to the hosts in parallel, so leave it out";
             case "tv", "debugger" -> "use -debug or --debug-rank RANK";
             case "c" -> "use -np N";
             case "pernode" -> "use -ppn 1";
@@ -42,7 +42,7 @@ public final class OtherLaunchers {
                 "use --output-dir DIR";
             case "prepend-pattern" -> "use -l or --tag-output";
             case "merge-stderr-to-stdout" -> "add 2>&1 to the command";
-            case "s" -> "use --stdin RANK|all|none";
+            case "s" -> "use --stdin RANK|all|none, or --preload";
             case "localhost" -> "use --iface NAME";
             case "enable-x", "disable-x" -> "use --ssh-option ForwardX11=yes or ForwardX11=no";
             case "rmk" -> "jrun finds the allocation of Slurm, PBS, LSF or SGE by itself, so leave it out";
@@ -57,7 +57,7 @@ public final class OtherLaunchers {
             case "dpm", "dpmspawn", "spawnfile", "startedByTv", "sparehosts", "soft", "arch", "file" -> "";
             case "initial-errhandler", "memory-alloc-kinds", "topolib", "demux", "nameserver", "order-nodes" -> "";
             case "print-all-exitcodes", "disable-hostname-propagation", "timestamp-output", "xml", "report-pid" -> "";
-            case "use-hwthread-cpus", "preload-binary", "preload-files", "report-uri", "ompi-server", "noprefix" -> "";
+            case "use-hwthread-cpus", "report-uri", "ompi-server", "noprefix" -> "";
             default -> null;
         };
     }
@@ -74,6 +74,9 @@ public final class OtherLaunchers {
     static String translate(Option option, String text) {
         if (option == Option.LAUNCHER && text.equals("fork")) {
             return "local";
+        }
+        if (option == Option.LAUNCHER && text.equals("slurm")) {
+            return "srun";
         }
         if (option == Option.BIND_TO && text.equalsIgnoreCase("package")) {
             return "socket";

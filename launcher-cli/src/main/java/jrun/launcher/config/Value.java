@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 public enum Value {
     FLAG("", "true or false"),
     COUNT("N", "a whole number from 1 to the limit of " + Limits.RANKS),
+    FANOUT("N", "a whole number from 2 up, or 0 for no relays"),
     RANK("RANK", "the number of a rank"),
     READER("RANK|all|none", "the number of a rank, all or none"),
     UNIVERSE("N|system|infinite", "a whole number, system or infinite"),
@@ -32,7 +33,7 @@ public enum Value {
     INTERFACE("NAME", "a network interface or an address"),
     MAPPING("slot|node", "slot or node"),
     BINDING("none|core|socket|numa", "none, core, socket or numa"),
-    LAUNCHER("auto|sshj|ssh|local", "auto, sshj, ssh or local"),
+    LAUNCHER("auto|sshj|ssh|srun|local", "auto, sshj, ssh, srun or local"),
     PMI("auto|pmi1|pmi2|pmix", "auto, pmi1, pmi2 or pmix");
 
     private static final int HIGHEST_PORT = 65_535;
@@ -58,6 +59,7 @@ public enum Value {
         return switch (this) {
             case FLAG -> truth(text) != null;
             case COUNT -> number >= 1 && number <= Limits.RANKS;
+            case FANOUT -> number == 0 || (number >= 2 && number <= Integer.MAX_VALUE);
             case RANK, READER -> (number >= 0 && number < Limits.RANKS) || isChoice(text);
             case UNIVERSE -> (number >= 1 && number <= Integer.MAX_VALUE) || isChoice(text);
             case TIME -> Objects.requireNonNullElse(time(text), Duration.ZERO).isPositive();

@@ -37,6 +37,14 @@ public final class Logins {
         return timeout;
     }
 
+    /** Names the hosts that are about to be opened, so that one job step can cover them all. It does not block. */
+    public void expect(List<Host> hosts) {}
+
+    /** Whether the hosts start together, so that holding some back or relaying would gain nothing. */
+    public boolean startsAllAtOnce() {
+        return access.launcher() == Access.Launcher.SRUN;
+    }
+
     /** Makes one attempt, which blocks. Many threads may do so at once. */
     public RemoteShell open(Host host, int timeoutMillis) throws LoginFailure {
         boolean auto = access.launcher() == Access.Launcher.AUTO;

@@ -14,8 +14,9 @@ public final class RemoteCommand {
 
     private RemoteCommand() {}
 
-    /** The agent's path, for the command; a group or nothing, for the agent's script; the ticket, for the agent. */
-    public static byte[] input(@Nullable String group, Ticket ticket) {
-        return OsText.encode(Installation.agent() + "\n" + (group == null ? "" : group) + "\n" + ticket.line() + "\n");
+    /** The agent's path, for the command; the role and any group, for its script; the ticket, for the agent. */
+    public static byte[] input(boolean relay, @Nullable String group, Ticket ticket) {
+        return OsText.encode(Installation.agent() + (relay ? "\nrelay" : "\nagent") + (group == null ? "" : " " + group)
+                + "\n" + ticket.line() + "\n");
     }
 }

@@ -28,6 +28,7 @@ final class RemoteAgent implements AgentProcess {
     }
 
     private final Host host;
+    private final boolean relay;
     private final Logins logins;
     private final Switchboard pool;
     private final Owner owner;
@@ -41,7 +42,13 @@ final class RemoteAgent implements AgentProcess {
     private boolean here;
 
     RemoteAgent(Host host, Logins logins, long timeoutMillis, Switchboard pool, Owner owner) {
+        this(host, false, logins, timeoutMillis, pool, owner);
+    }
+
+    /** A {@code relay} also starts other agents and carries their messages. */
+    RemoteAgent(Host host, boolean relay, Logins logins, long timeoutMillis, Switchboard pool, Owner owner) {
         this.host = host;
+        this.relay = relay;
         this.logins = logins;
         this.pool = pool;
         this.owner = owner;
@@ -140,7 +147,7 @@ final class RemoteAgent implements AgentProcess {
             }
             Ticket ticket = owner.ticket();
             try {
-                opened.stdin().write(RemoteCommand.input(logins.access().group(), ticket));
+                opened.stdin().write(RemoteCommand.input(relay, logins.access().group(), ticket));
                 opened.stdin().flush();
             } catch (IOException alreadyEnded) {
                 // What it printed says why.

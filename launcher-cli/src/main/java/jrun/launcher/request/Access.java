@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param iface the interface or address that agents call, or null for any
  * @param firstPort the lowest check-in port to try, or 0 for any
  * @param lostTimeout how long a host may be cut off before it counts as lost
+ * @param fanout how many agents one process starts before it has them relay for the rest; 0 for no relays
  */
 public record Access(
         Launcher launcher,
@@ -24,11 +25,16 @@ public record Access(
         int lastPort,
         Duration connectTimeout,
         Duration lostTimeout,
+        int fanout,
         boolean verbose) {
+    public static final Duration LOST_TIMEOUT = Duration.ofSeconds(30);
+    public static final int FANOUT = 64;
+
     public enum Launcher {
         AUTO,
         SSHJ,
         SSH,
+        SRUN,
         LOCAL
     }
 }

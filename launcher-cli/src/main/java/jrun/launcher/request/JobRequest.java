@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param ranks indexed by rank
  * @param universeSize the answer to MPI_UNIVERSE_SIZE
  * @param nodeEnvironmentWins a variable set by a node's login keeps its value there
+ * @param preload the files to send to each node besides the programs, as typed; null to send nothing
  */
 public record JobRequest(
         String hostSource,
@@ -23,6 +24,7 @@ public record JobRequest(
         List<Rank> ranks,
         int universeSize,
         boolean nodeEnvironmentWins,
+        @Nullable List<String> preload,
         Binding binding,
         PmiChoice pmi,
         Streams streams,

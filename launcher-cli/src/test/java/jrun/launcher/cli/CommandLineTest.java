@@ -78,11 +78,11 @@ class CommandLineTest {
             --output_dir out ./app               | did you mean --output-dir?
             --oversub ./app                      | did you mean --oversubscribe?
             --frobnicate ./app                   | see jrun --help
-            -fastssh ./app                       | -fastssh is not supported
+            -legacy ./app                        | -legacy is not supported
             -soft 1:4 ./app                      | -soft is not supported
             --bynode ./app                       | use --map-by node
             --map-by ppr:4:node ./app            | use -ppn 4
-            --launcher srun ./app                | not supported
+            --launcher pdsh ./app                | not supported
             --mca plm_rsh_agent rsh ./app        | --ssh-command
             -env A                               | needs a value after 'A'
             --timeout 1h30 ./app                 | --timeout takes a time
@@ -171,6 +171,7 @@ class CommandLineTest {
                         5010,
                         Duration.ofMillis(500),
                         Duration.ofMinutes(2),
+                        Access.FANOUT,
                         true));
     }
 
@@ -178,6 +179,20 @@ class CommandLineTest {
     @CsvSource({"--keep, 60", "--keep 5m, 5", "--keep=1:30:00, 90", "--keep --idle 7m, 7"})
     void keepTakesItsTimeFromItselfOrIdle(String options, int minutes) {
         assertThat(user.run(options + " ./app").keep()).hasMinutes(minutes);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"-np 1, 64", "-fastssh, 8", "--fanout 0, 0", "--fanout 5, 5"})
+    void theFanoutHasADefaultAndAShorthand(String options, int fanout) {
+        assertThat(user.run(options + " ./app").access().fanout()).isEqualTo(fanout);
+    }
+
+    @Test
+    void namingAFileToPreloadTurnsPreloadingOn() {
+        assertThat(user.job("./app").preload()).isNull();
+        assertThat(user.job("--preload-binary ./app").preload()).isEmpty();
+        assertThat(user.job("--preload-file a,b --preload-files c,d ./app").preload())
+                .containsExactly("a,b", "c", "d");
     }
 
     @Test
