@@ -114,7 +114,7 @@ class PmixIT extends ClusterTest {
 
     private List<LiveProcess> pmixHosts() {
         return node1.processes().stream()
-                .filter(process -> process.commandLine().contains("PmixHost"))
+                .filter(process -> process.commandLine().contains("roles/pmix"))
                 .toList();
     }
 }
