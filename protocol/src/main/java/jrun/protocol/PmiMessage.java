@@ -18,6 +18,9 @@ public sealed interface PmiMessage {
     /** Describes another job, before the first message that concerns it. */
     record Introduction(String job, Layout layout) implements PmiMessage {}
 
+    /** The first of a node's ranks to begin with PMIx, or the first to begin with PMI-1 or PMI-2. */
+    record Speaks(int rank, boolean pmix) implements PmiMessage {}
+
     /** A rank's command or the answer to it, when PMI is traced. */
     record Traced(int rank, String command) implements PmiMessage {}
 

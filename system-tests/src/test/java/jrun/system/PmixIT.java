@@ -74,6 +74,38 @@ class PmixIT extends ClusterTest {
     }
 
     @Test
+    void ranksOfTwoFamiliesAreAnErrorAndNoHang() throws IOException {
+        jrun("-H node1,node2 -n 1", build(Mpi.OPEN_MPI_4, "allreduce"))
+                .with(":", "-n", 1, build(Mpi.MPICH_4, "allreduce"))
+                .run()
+                .exited(125)
+                .says("rank 0 on node1.*PMIx.*rank 1 on node2");
+    }
+
+    @Test
+    @ColdOnly
+    void oneMachineStandsForTwoNodes() throws IOException {
+        jrun("--launcher local -H a:2,b:2", build(Mpi.OPEN_MPI_4, "allreduce"))
+                .run()
+                .succeeded()
+                .printed(eachRank(4, rank -> rank + " of 4 on head sum=6 node=" + (rank < 2 ? "0,1" : "2,3")));
+    }
+
+    @Test
+    @ColdOnly
+    void aKilledAgentLeavesNoServerAndNoSharedMemory() throws IOException {
+        Running job = jrun("-H node1:2", build(Mpi.OPEN_MPI_4, "misbehave"), 0, "hang")
+                .start()
+                .awaitOut("ready");
+        assertThat(node1.path("/dev/shm")).isNotEmptyDirectory();
+
+        node1.agent().kill();
+
+        // The harness looks for what is left.
+        job.finish().exited(125);
+    }
+
+    @Test
     void aLibraryThatCannotBeUsedIsExplained() throws IOException {
         Path program = build(Mpi.OPEN_MPI_4, "allreduce");
 

@@ -43,6 +43,26 @@ class SpawnIT extends ClusterTest {
     }
 
     @Test
+    void theInfoKeysPathHostsAndHostfile() throws IOException {
+        Path tools = folder("tools");
+        script("tools/child", "echo $1 $PMI_RANK on $(hostname)");
+        file("spare", "node4\n");
+        Path parent = script("parent", """
+                spawn() {
+                  printf '%s\\n' mcmd=spawn nprocs=2 execname=child totspawns=1 argcnt=1 arg1=$2 info_num=2 \\
+                    info_key_0=path info_val_0=$1 info_key_1=$2 info_val_1=$3 endcmd >&$PMI_FD
+                  read -r reply <&$PMI_FD && [[ $reply == *rc=0 ]]
+                }
+                spawn $1 hosts node3,node2 && spawn $1 hostfile spare
+                """);
+
+        jrun("-H node1", parent, tools)
+                .run()
+                .succeeded()
+                .printed("hosts 0 on node3", "hosts 1 on node2", "hostfile 0 on node4", "hostfile 1 on node4");
+    }
+
+    @Test
     void aChildsFailureIsTheJobs() throws IOException {
         jrun("-H node1,node2", build(Mpi.OPEN_MPI_4, "dynamic"), "doomed")
                 .run()
@@ -51,7 +71,7 @@ class SpawnIT extends ClusterTest {
                 .within(20);
     }
 
-    /** On UCX, spawns between hosts hang under these libraries' own launchers too. */
+    /** On UCX, spawns between hosts often hang, under Hydra too. */
     private static Map<String, String> transportThatCanSpawn(Mpi library) {
         return library == Mpi.MPICH_5 ? Map.of("MPIR_CVAR_CH4_NETMOD", "ofi", "FI_PROVIDER", "tcp") : Map.of();
     }

@@ -9,6 +9,7 @@ import jrun.pmi.node.Limits;
 import jrun.pmi.store.KeyBlock;
 import jrun.protocol.Layout;
 import jrun.protocol.PmiMessage;
+import org.jspecify.annotations.Nullable;
 
 /** One job as the hub knows it. */
 final class HubJob {
@@ -22,6 +23,7 @@ final class HubJob {
     private final Map<String, BitSet> nodesThatKnow = new HashMap<>();
     private int[] nodeOfRank = new int[0];
     private long keyBytes;
+    private PmiMessage.@Nullable Speaks firstSpeaker;
 
     HubJob(int id, String name, Layout layout, HubOwner owner) {
         this.id = id;
@@ -48,6 +50,22 @@ final class HubJob {
         if (other.id != id && !knowing.get(node)) {
             knowing.set(node);
             send(node, new PmiMessage.Introduction(other.name, other.layout));
+        }
+    }
+
+    /** Ranks of two families would each wait for the others in a barrier of their own. */
+    void speaks(PmiMessage.Speaks next) {
+        if (firstSpeaker == null) {
+            firstSpeaker = next;
+        } else if (firstSpeaker.pmix() != next.pmix()) {
+            int open = (next.pmix() ? next : firstSpeaker).rank();
+            int other = (next.pmix() ? firstSpeaker : next).rank();
+            owner.fail(
+                    id,
+                    open,
+                    "speaks PMIx, as Open MPI does, but rank " + other + " on "
+                            + layout.nodes().get(nodeOf(other))
+                            + " speaks PMI, as the MPICH family does; all ranks must use one MPI library");
         }
     }
 

@@ -41,6 +41,8 @@ public final class PmiHub {
             job(job).enterBarrier(barrier.data());
         } else if (message instanceof PmiMessage.Gather gather) {
             gather(job(job), node, gather);
+        } else if (message instanceof PmiMessage.Speaks speaks) {
+            job(job).speaks(speaks);
         } else if (message instanceof PmiMessage.Traced traced) {
             owner.traced(job, traced.rank(), traced.command());
         } else if (message instanceof PmiMessage.Request request) {
@@ -105,10 +107,6 @@ public final class PmiHub {
     private void spawn(HubJob parent, int rank, PmiMessage.Spawn spawn, Consumer<HubJob> then) {
         var programs = new ArrayList<SpawnRequest.Program>();
         for (PmiMessage.Executable each : spawn.executables()) {
-            if (each.count() < 1) {
-                owner.fail(parent.id, rank, "asked to spawn " + each.count() + " processes");
-                return;
-            }
             programs.add(new SpawnRequest.Program(each.command(), each.count(), each.info(), each.variables()));
         }
         spawning.put(++serial, then);

@@ -1,6 +1,10 @@
 package jrun.agent.pmi;
 
+import java.io.IOException;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
+import jrun.agent.Refusal;
 import jrun.linux.EventLoop;
 import jrun.protocol.JobSpec;
 import jrun.protocol.PmiMessage;
@@ -15,10 +19,14 @@ final class EveryProtocol implements JobPmi {
     private final WireService wire;
     private final PmixService pmix;
 
-    EveryProtocol(EventLoop loop, JobSpec spec, PmiOwner owner) {
+    EveryProtocol(EventLoop loop, JobSpec spec, PmiOwner owner, boolean sharesMachine) {
         variables = new RankVariables(spec);
-        pmix = new PmixService(loop, spec, owner);
-        wire = new WireService(loop, spec, owner);
+        if (sharesMachine) {
+            variables.keepSharedMemoryIn(scratchOf(owner));
+        }
+        Set<Integer> contacted = new HashSet<>();
+        pmix = new PmixService(loop, spec, new FirstContact(owner, true, contacted));
+        wire = new WireService(loop, spec, new FirstContact(owner, false, contacted));
     }
 
     @Override
@@ -53,5 +61,13 @@ final class EveryProtocol implements JobPmi {
     public void close() {
         wire.close();
         pmix.close();
+    }
+
+    private static String scratchOf(PmiOwner owner) {
+        try {
+            return owner.scratchDirectory().toString();
+        } catch (IOException failure) {
+            throw new Refusal(Refusal.CANNOT_LAUNCH, String.valueOf(failure.getMessage()));
+        }
     }
 }

@@ -1,21 +1,26 @@
 package jrun.agent.pmi;
 
+import java.util.concurrent.atomic.AtomicInteger;
 import jrun.linux.EventLoop;
 import jrun.protocol.JobSpec;
 
 /** One agent's PMI service, for all its jobs. Call it on the agent's loop. */
 public final class NodePmi {
+    /** More than one when {@code --launcher local} makes this machine stand for several nodes. */
+    private static final AtomicInteger AGENTS_IN_PROCESS = new AtomicInteger();
+
     private final EventLoop loop;
 
     public NodePmi(EventLoop loop) {
         this.loop = loop;
+        AGENTS_IN_PROCESS.incrementAndGet();
     }
 
     public JobPmi open(JobSpec spec, PmiOwner owner) {
-        return new EveryProtocol(loop, spec, owner);
+        return new EveryProtocol(loop, spec, owner, AGENTS_IN_PROCESS.get() > 1);
     }
 
     public void close() {
-        // Each job releases its own descriptors.
+        AGENTS_IN_PROCESS.decrementAndGet();
     }
 }

@@ -43,12 +43,24 @@ final class RankVariables {
     private final JobSpec spec;
     private final String nodeName;
     private final Map<Integer, Integer> localRanks = new HashMap<>();
+    private final Map<String, String> defaults = new HashMap<>();
 
     RankVariables(JobSpec spec) {
         this.spec = spec;
         nodeName = JobDescription.nodeName(spec.layout(), spec.node());
         for (JobSpec.Rank rank : spec.ranks()) {
             localRanks.put(rank.rank(), localRanks.size());
+        }
+        if (localRanks.size() > Runtime.getRuntime().availableProcessors()) {
+            // Waiting ranks then yield the processor.
+            defaults.put("OMPI_MCA_mpi_oversubscribe", "1");
+        }
+    }
+
+    /** Open MPI 4 names its files after the real host, so nodes that share a machine would map each other's. */
+    void keepSharedMemoryIn(String directory) {
+        for (String component : List.of("btl_vader", "osc_sm", "osc_rdma")) {
+            defaults.put("OMPI_MCA_" + component + "_backing_directory", directory);
         }
     }
 
@@ -91,10 +103,7 @@ final class RankVariables {
         // Left to itself, Open MPI 4 decides that it has no launcher unless it sees mpirun, or takes Slurm's PMI.
         environment.put("OMPI_MCA_schizo", "ompi");
         environment.put("OMPI_MCA_pmix", "^s1,s2,cray,flux,isolated");
-        if (localRanks.size() > Runtime.getRuntime().availableProcessors()) {
-            // Waiting ranks then yield the processor.
-            environment.putIfAbsent("OMPI_MCA_mpi_oversubscribe", "1");
-        }
+        defaults.forEach(environment::putIfAbsent);
     }
 
     private static boolean isStale(String name) {

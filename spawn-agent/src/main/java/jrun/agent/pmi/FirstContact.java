@@ -1,0 +1,42 @@
+package jrun.agent.pmi;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Set;
+import jrun.protocol.FromAgent;
+import jrun.protocol.PhaseChange;
+import jrun.protocol.PmiMessage;
+
+/** Passes on one family's news, and tells the hub when a rank begins with that family. */
+final class FirstContact implements PmiOwner {
+    private final PmiOwner owner;
+    private final boolean pmix;
+    private final Set<Integer> contacted;
+    private boolean told;
+
+    /** Both families share {@code contacted}, because a script may well run a program of each in turn. */
+    FirstContact(PmiOwner owner, boolean pmix, Set<Integer> contacted) {
+        this.owner = owner;
+        this.pmix = pmix;
+        this.contacted = contacted;
+    }
+
+    @Override
+    public void progressed(PhaseChange change) {
+        owner.progressed(change);
+        if (contacted.add(change.rank()) && !told) {
+            told = true;
+            owner.report(new FromAgent.Pmi(new PmiMessage.Speaks(change.rank(), pmix)));
+        }
+    }
+
+    @Override
+    public void report(FromAgent.News news) {
+        owner.report(news);
+    }
+
+    @Override
+    public Path scratchDirectory() throws IOException {
+        return owner.scratchDirectory();
+    }
+}
