@@ -30,17 +30,18 @@ public final class KeyBlock {
         for (Map.Entry<String, String> entry : values.entrySet()) {
             size += ENTRY_HEADER + entry.getKey().length() + entry.getValue().length();
         }
-        ByteBuffer block = ByteBuffer.allocate(size).putInt(slots).position(slotOffset(slots));
+        byte[] bytes = new byte[size];
+        ByteBuffer block = ByteBuffer.wrap(bytes).putInt(slots).position(slotOffset(slots));
         for (Map.Entry<String, String> entry : values.entrySet()) {
             byte[] key = entry.getKey().getBytes(ISO_8859_1);
             byte[] value = entry.getValue().getBytes(ISO_8859_1);
-            block.putInt(findSlot(block, key), block.position());
+            block.putInt(findSlot(bytes, key), block.position());
             block.putChar((char) key.length)
                     .putChar((char) value.length)
                     .put(key)
                     .put(value);
         }
-        return block.array();
+        return bytes;
     }
 
     /** Where blocks share a key, the later one wins. */
@@ -53,7 +54,7 @@ public final class KeyBlock {
             return null;
         }
         ByteBuffer block = ByteBuffer.wrap(bytes);
-        int entry = block.getInt(findSlot(block, key.getBytes(ISO_8859_1)));
+        int entry = block.getInt(findSlot(bytes, key.getBytes(ISO_8859_1)));
         return entry == 0
                 ? null
                 : new String(bytes, entry + ENTRY_HEADER + key.length(), block.getChar(entry + 2), ISO_8859_1);
@@ -77,7 +78,8 @@ public final class KeyBlock {
     }
 
     /** The offset of the slot that holds the key, or of the free one where it belongs. */
-    private static int findSlot(ByteBuffer block, byte[] key) {
+    private static int findSlot(byte[] bytes, byte[] key) {
+        ByteBuffer block = ByteBuffer.wrap(bytes);
         int slots = block.getInt(0);
         // Keys differ only in a rank number; a small multiplier would crowd them into long runs of slots.
         long hash = 0;
@@ -88,7 +90,7 @@ public final class KeyBlock {
         for (int slot = Math.floorMod(hash, slots); ; slot = (slot + 1) % slots) {
             int entry = block.getInt(slotOffset(slot));
             int start = entry + ENTRY_HEADER;
-            if (entry == 0 || Arrays.equals(block.array(), start, start + block.getChar(entry), key, 0, key.length)) {
+            if (entry == 0 || Arrays.equals(bytes, start, start + block.getChar(entry), key, 0, key.length)) {
                 return slotOffset(slot);
             }
         }
