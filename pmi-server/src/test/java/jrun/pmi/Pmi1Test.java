@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import jrun.pmi.hub.SpawnRequest;
 import jrun.protocol.FromAgent;
@@ -149,6 +150,20 @@ class Pmi1Test {
         var launch = new SimulatedLaunch(new PmiChoice(PmiChoice.Protocol.PMIX, false, null), 0);
         assertThat(launch.send(0, "cmd=init pmi_version=1 pmi_subversion=1\n")).isEmpty();
         assertThat(launch.failures).singleElement().asString().contains("PMI-1", "--pmi pmix");
+    }
+
+    @Test
+    void aJobsKeysAreBoundedOverAllItsBarriers() {
+        var alone = new SimulatedLaunch(0);
+        String round = IntStream.range(0, 1000)
+                .mapToObj(key -> put("k" + key, "v".repeat(4096)))
+                .collect(Collectors.joining("", "", BARRIER));
+        int rounds = 0;
+        while (alone.send(0, round).endsWith(RELEASED) && rounds < 100) {
+            rounds++;
+        }
+        assertThat(rounds).isEqualTo(64);
+        assertThat(alone.failures).singleElement().asString().contains("256 MiB");
     }
 
     /** With a copy of the keys for each node, this would need 8 GB. */

@@ -71,7 +71,7 @@ final class HubJob {
 
     /** Takes one node's keys, and with the last node's releases them all. */
     void enterBarrier(byte[] keys) {
-        keyBytes += keys.length;
+        keyBytes += keys.length + (long) KeyBlock.count(keys) * Limits.KEY_OVERHEAD;
         if (keyBytes > Limits.JOB_BYTES) {
             owner.fail(id, -1, "put more PMI keys than the limit of " + Limits.JOB_BYTES / Limits.MIB + " MiB");
             return;

@@ -49,6 +49,10 @@ public final class KeyBlock {
         return of(toMap(blocks));
     }
 
+    public static int count(byte[] bytes) {
+        return bytes.length == 0 ? 0 : ByteBuffer.wrap(bytes).getInt() * 2 / 3;
+    }
+
     public static @Nullable String get(byte[] bytes, String key) {
         if (bytes.length == 0) {
             return null;

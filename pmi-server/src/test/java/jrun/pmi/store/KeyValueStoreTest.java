@@ -28,7 +28,9 @@ class KeyValueStoreTest {
             round.forEach(store::put);
             expected.putAll(round);
             expected.forEach((key, value) -> assertThat(store.get(key)).isEqualTo(value));
-            store.add(store.takeUnshared());
+            byte[] block = store.takeUnshared();
+            assertThat(KeyBlock.count(block)).isEqualTo(round.size());
+            store.add(block);
         }
         expected.forEach((key, value) -> assertThat(store.get(key)).isEqualTo(value));
         assertThat(store.toMap()).isEqualTo(expected);
