@@ -86,13 +86,7 @@ class CommandLineIT extends ClusterTest {
         Result result =
                 jrun("-show -np 3 -hostfile ../hosts touch started").run().succeeded();
 
-        assertThat(result.out())
-                .contains(
-                        "hosts",
-                        "node1",
-                        "node3",
-                        "touch",
-                        testbed.bin().getParent().toString());
+        assertThat(result.out()).contains("hosts", "node1", "node3", "touch", "Remote command");
         assertThat(dir.resolve("started")).doesNotExist();
         assertThat(node1.logins()).isEqualTo(logins);
     }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.regex.Pattern;
 import jrun.system.harness.ClusterTest;
 import jrun.system.harness.ColdOnly;
 import jrun.testbed.Checkout;
@@ -46,6 +47,33 @@ class InstallationIT extends ClusterTest {
                 .omits("node1");
 
         assertThat(dir.resolve("started")).doesNotExist();
+    }
+
+    @Test
+    void anAgentOfAnotherBuild() throws IOException {
+        Path options = testbed.bin().resolveSibling("lib/roles/common");
+        String text = Files.readString(options);
+        String build = text.replaceAll("(?s).*-Djrun.build=(\\S+).*", "$1");
+        node2.mount(file("other", text.replace(build, "0.0.1+old")), options);
+
+        jrun("-H node1,node2 true")
+                .run()
+                .exited(125)
+                .says("node2", Pattern.quote(build), "0.0.1\\+old")
+                .omits("node1");
+    }
+
+    @Test
+    void aPoolOfAnotherBuildIsNotUsed() throws IOException {
+        Path other = Checkout.install(dir.resolve("other"));
+        head.replaceIn(other.resolveSibling("lib/roles/common"), "-Djrun.build=.*", "-Djrun.build=0.0.1+old");
+        user().with(other.resolve("jrun")).line("up -H node1").run().exited(0);
+        long logins = node1.logins();
+
+        jrun("-H node1 hostname").run().exited(0).printed("node1");
+
+        assertThat(node1.logins()).isEqualTo(logins + 1);
+        user().with(other.resolve("jrun"), "down").run().exited(0);
     }
 
     @Test

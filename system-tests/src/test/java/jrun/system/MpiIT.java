@@ -17,10 +17,8 @@ class MpiIT extends ClusterTest {
     private static final String NODES = " -hostfile ../hosts";
 
     @Test
-    void sixteenRanksOfDebiansMpichOverTcp() throws IOException {
-        // Without this UCX would find shared memory between the hosts, and not use the addresses it exchanged.
+    void sixteenRanksOfDebiansMpich() throws IOException {
         jrun("-np 16 -ppn 4" + NODES, build(Mpi.MPICH_4, "allreduce"))
-                .env("UCX_TLS", "tcp,self")
                 .run()
                 .exited(0)
                 .printed(eachRank(16, rank -> {
@@ -28,6 +26,17 @@ class MpiIT extends ClusterTest {
                     return "%d of 16 on node%d sum=120 node=%d,%d,%d,%d"
                             .formatted(rank, rank / 4 + 1, first, first + 1, first + 2, first + 3);
                 }));
+    }
+
+    /** Debian's MPICH 4.0 cannot be used here: over UCX's TCP it often hangs in MPI_Finalize, under Hydra too. */
+    @Test
+    void theExchangedAddressesAreUsed() throws IOException {
+        // Otherwise UCX finds shared memory between the hosts.
+        jrun("-np 4" + NODES, build(Mpi.MPICH_5, "allreduce"))
+                .env("UCX_TLS", "tcp,self")
+                .run()
+                .exited(0)
+                .printed(eachRank(4, rank -> "%d of 4 on node%d sum=6 node=%d".formatted(rank, rank + 1, rank)));
     }
 
     @ParameterizedTest

@@ -38,7 +38,13 @@ class PoolIT extends ClusterTest {
 
         assertThat(node1.logins()).isEqualTo(logins);
         assertThat(node3.logins()).isEqualTo(added);
-        assertThat(jrun("status").run().exited(0).out()).containsPattern("node\\[1-3]|node3");
+    }
+
+    @Test
+    void statusShowsThePool() throws IOException {
+        up();
+
+        assertThat(jrun("status").run().exited(0).out()).containsPattern("node\\[1[-,]2]|node2");
     }
 
     @Test
@@ -221,7 +227,7 @@ class PoolIT extends ClusterTest {
     void aFolderThatAnotherUserMadeFirstIsNotTrusted() throws IOException {
         head.alter("rm -rf /tmp/jrun-4242; install -d -m 777 -o guest /tmp/jrun-4242", "rm -rf /tmp/jrun-4242");
 
-        jrun("up " + NODES).run().exited(125).says("/tmp/jrun-4242", "own");
+        jrun("up " + NODES).run().exited(125).says("/tmp/jrun-4242", "own|yours");
         jrun(NODES + " hostname").run().exited(0).printed("node1", "node2");
 
         assertThat(head.path("/tmp/jrun-4242")).isEmptyDirectory();

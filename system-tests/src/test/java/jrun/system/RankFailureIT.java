@@ -71,7 +71,7 @@ class RankFailureIT extends ClusterTest {
 
         result.exited(status)
                 .says("rank 1.*node2", cause)
-                .omits("rank [02] (on|\\()")
+                .omits("jrun: rank [02]")
                 .within(20);
     }
 

@@ -126,6 +126,9 @@ class SecurityIT extends ClusterTest {
         Running job = job("--connect-timeout 60 --port " + PORT + " -H node1,node2", WHERE)
                 .start();
         await("the launch is under way", () -> Files.exists(dir.resolve("waiting")));
+        await(
+                "the port is open",
+                () -> !user().line("ss -Hltn sport = " + PORT).run().out().isEmpty());
         return job;
     }
 
