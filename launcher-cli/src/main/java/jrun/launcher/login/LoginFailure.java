@@ -22,9 +22,25 @@ public final class LoginFailure extends Exception {
                 "If the host was reinstalled, remove that line. If not, someone may be posing as it."),
         KEY_REVOKED("the host key is revoked", "Ask the administrator to give the host a new key."),
         SSH_FAILED("ssh failed", "Try `ssh HOST true`."),
+        NOT_ALLOCATED(
+                "srun cannot start an agent outside a Slurm allocation",
+                "Run jrun under sbatch or salloc, on that job's nodes, or use --launcher ssh."),
+        SRUN_FAILED("srun failed", "Try `srun --overlap -N1 -n1 -w HOST true`, or use --launcher ssh."),
+        STEP_LATE(
+                "Slurm did not start the job step before the connect timeout",
+                "Look at `squeue --steps` and `sinfo -N -n HOST`, or raise --connect-timeout."),
+        NEEDS_OWN_STEP(
+                "the agent is missing or cannot call back by TCP, and there was no time to work round that",
+                "Raise --connect-timeout."),
+        OTHER_ARCHITECTURE(
+                "this jrun is built for another kind of machine",
+                "Install a jrun built for those hosts there, at the same path as on the launching host."),
+        COPY_FAILED(
+                "jrun is not installed there, and could not be copied",
+                "Remove the cause, or install jrun there at the same path as on the launching host."),
         AGENT_FAILED(
                 "the agent could not start",
-                "Every host needs this build of jrun, at the same path as on the launching host."),
+                "Where a host has jrun at the launching host's path, it has to be the same build."),
         AGENT_SILENT(
                 "logged in, but the agent did not check in before the connect timeout",
                 "Look for a hang in the shell's start-up files or a stuck file system, or raise --connect-timeout."),
@@ -48,7 +64,7 @@ public final class LoginFailure extends Exception {
 
         /** A host that is booting, or an sshd with too many logins under way, soon does better. */
         public boolean mayPass() {
-            return this == REFUSED || this == RESET || this == UNREACHABLE;
+            return this == REFUSED || this == RESET || this == UNREACHABLE || this == NEEDS_OWN_STEP;
         }
     }
 
@@ -69,6 +85,9 @@ public final class LoginFailure extends Exception {
     }
 
     static LoginFailure agentFailed(String status, String printed) {
+        if (printed.contains("runtime/bin/java") && printed.contains("Exec format error")) {
+            return new LoginFailure(Cause.OTHER_ARCHITECTURE, "its Java runtime cannot run there: Exec format error");
+        }
         return new LoginFailure(
                 Cause.AGENT_FAILED, printed.isBlank() ? status + ", and printed nothing" : printed.strip());
     }

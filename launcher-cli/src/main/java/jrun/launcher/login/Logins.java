@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Logs in for one command, with that caller's keys and settings. sshj is several times cheaper than an ssh process, so
  * it goes first wherever it would do just what the user's ssh does. Everything else is left to that ssh.
+ * Inside a Slurm allocation, job steps take the place of both.
  */
 public final class Logins {
     private final Access access;
@@ -18,7 +19,9 @@ public final class Logins {
     private final Map<String, String> environment;
     private final SystemSsh systemSsh;
     private final SshConfig config;
+    private final @Nullable SlurmSteps steps;
     private @Nullable SshjLogins sshj;
+    private volatile boolean expectsStep;
 
     public Logins(Access access, Duration timeout, Map<String, String> environment, String directory) {
         this.access = access;
@@ -26,6 +29,7 @@ public final class Logins {
         this.environment = environment;
         systemSsh = new SystemSsh(access, environment, directory);
         config = new SshConfig(systemSsh);
+        steps = SlurmSteps.of(access.launcher(), environment, directory);
     }
 
     public Access access() {
@@ -38,16 +42,34 @@ public final class Logins {
     }
 
     /** Names the hosts that are about to be opened, so that one job step can cover them all. It does not block. */
-    public void expect(List<Host> hosts) {}
+    public void expect(List<Host> hosts) {
+        if (steps != null) {
+            steps.expect(hosts);
+            expectsStep = hosts.stream().anyMatch(steps::covers);
+        }
+    }
 
-    /** Whether the hosts start together, so that holding some back or relaying would gain nothing. */
+    /** Whether the hosts last expected start together, so that holding some back or relaying would gain nothing. */
     public boolean startsAllAtOnce() {
-        return access.launcher() == Access.Launcher.SRUN;
+        return expectsStep || access.launcher() == Access.Launcher.SRUN;
+    }
+
+    /** Whether the host's agent starts in a Slurm job step, even if the host is this machine. */
+    public boolean isInStep(Host host) {
+        return steps != null && steps.covers(host);
+    }
+
+    /** Whether Slurm runs the caller's batch script on that host, which is therefore this machine. */
+    public boolean isBatchNode(Host host) {
+        return steps != null && steps.isBatchNode(host);
     }
 
     /** Makes one attempt, which blocks. Many threads may do so at once. */
     public RemoteShell open(Host host, int timeoutMillis) throws LoginFailure {
         boolean auto = access.launcher() == Access.Launcher.AUTO;
+        if (steps != null && (!auto || steps.covers(host))) {
+            return steps.open(host);
+        }
         if (access.launcher() == Access.Launcher.SSHJ || (auto && suitsSshj(host))) {
             try {
                 return sshj().open(host, timeoutMillis);

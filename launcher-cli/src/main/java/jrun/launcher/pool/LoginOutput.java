@@ -1,27 +1,36 @@
 package jrun.launcher.pool;
 
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import jrun.launcher.copy.Delivery;
 import jrun.launcher.login.RemoteShell;
 import jrun.linux.OsText;
 import jrun.protocol.wire.Liveness;
 import jrun.protocol.wire.Ticket;
 
-/** A login's stdout: noise from the shell's start-up files, then the protocol if the agent found no way by TCP. */
+/**
+ * A login's stdout: noise from the shell's start-up files, a request for a copy if there is no agent, and then the
+ * protocol if the agent found no way by TCP.
+ */
 final class LoginOutput {
     private static final byte[] MARK = OsText.encode(Ticket.TUNNEL_MARK);
+    private static final int LONGEST_LINE = 4096;
 
     private final RemoteShell shell;
     private final Switchboard pool;
     private final long lostMillis;
     private final Runnable onLoggedIn;
+    private final Delivery delivery;
     private final Tail noise = new Tail();
+    private final ByteArrayOutputStream line = new ByteArrayOutputStream();
 
-    LoginOutput(RemoteShell shell, Switchboard pool, long lostMillis, Runnable onLoggedIn) {
+    LoginOutput(RemoteShell shell, Switchboard pool, long lostMillis, Delivery delivery, Runnable onLoggedIn) {
+        this.delivery = delivery;
         this.shell = shell;
         this.pool = pool;
         this.lostMillis = lostMillis;
@@ -55,8 +64,23 @@ final class LoginOutput {
                     tunnel(ByteBuffer.wrap(buffer, i + 1, count - i - 1));
                     return;
                 }
+                line.write(buffer[i]);
+                if (buffer[i] == '\n' || line.size() == LONGEST_LINE) {
+                    endLine();
+                }
             }
-            noise.add(buffer, count);
+        }
+        endLine();
+    }
+
+    private void endLine() {
+        byte[] bytes = line.toByteArray();
+        line.reset();
+        String text = OsText.decode(bytes);
+        if (text.startsWith(Delivery.PREFIX)) {
+            delivery.heard(text.substring(Delivery.PREFIX.length()).strip());
+        } else {
+            noise.add(bytes, bytes.length);
         }
     }
 

@@ -3,6 +3,7 @@ package jrun.launcher.pool;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.concurrent.CompletableFuture;
+import jrun.launcher.copy.Delivery;
 import jrun.launcher.login.LoginFailure;
 import jrun.launcher.login.LoginFailure.Cause;
 import jrun.launcher.login.Logins;
@@ -32,8 +33,10 @@ final class RemoteAgent implements AgentProcess {
     private final Logins logins;
     private final Switchboard pool;
     private final Owner owner;
-    private final long deadlineNanos;
+    private final long timeoutMillis;
     private final CompletableFuture<Void> ended = new CompletableFuture<>();
+    private volatile long deadlineNanos;
+    private volatile @Nullable Delivery delivery;
     private volatile Tail stderr = new Tail();
     private volatile @Nullable RemoteShell shell;
     private volatile @Nullable LoginFailure lastFailure;
@@ -52,15 +55,16 @@ final class RemoteAgent implements AgentProcess {
         this.logins = logins;
         this.pool = pool;
         this.owner = owner;
-        deadlineNanos = System.nanoTime() + timeoutMillis * 1_000_000;
+        this.timeoutMillis = timeoutMillis;
+        restartClock();
     }
 
     void start() {
         Loop.background("login " + host.name(), () -> {
             try {
                 here = logins.access().launcher() == Access.Launcher.LOCAL
-                        || ThisMachine.isNamed(host)
-                        || ThisMachine.isResolved(host);
+                        || logins.isBatchNode(host)
+                        || (!logins.isInStep(host) && (ThisMachine.isNamed(host) || ThisMachine.isResolved(host)));
                 if (here && logins.access().group() == null) {
                     owner.isThisMachine();
                 } else {
@@ -74,13 +78,23 @@ final class RemoteAgent implements AgentProcess {
         });
     }
 
+    /** Until the deadline, which moves while jrun is being copied to the host. */
+    long millisLeft() {
+        Delivery copy = delivery;
+        return copy != null && copy.isPacking() ? timeoutMillis : (deadlineNanos - System.nanoTime()) / 1_000_000;
+    }
+
     /** Why the agent has not checked in by the deadline. */
     LoginFailure overdue() {
-        LoginFailure earlier = lastFailure;
-        if (spoke) {
+        Delivery copy = delivery;
+        LoginFailure known = copy == null ? null : copy.failure(printed());
+        if (known == null && spoke) {
             return new LoginFailure(Cause.AGENT_SILENT, printed());
         }
-        return earlier == null ? new LoginFailure(Cause.TIMED_OUT, printed()) : earlier;
+        known = known == null ? lastFailure : known;
+        return known == null
+                ? new LoginFailure(logins.isInStep(host) ? Cause.STEP_LATE : Cause.TIMED_OUT, printed())
+                : known;
     }
 
     @Override
@@ -92,7 +106,8 @@ final class RemoteAgent implements AgentProcess {
     public void dismiss() {
         unwanted = true;
         RemoteShell open = shell;
-        if (open == null || !spoke) {
+        Delivery copy = delivery;
+        if (open == null || !spoke || (copy != null && copy.isUnderWay())) {
             abort();
         } else {
             Loop.background("dismiss " + host.name(), () -> closeQuietly(open.stdin()));
@@ -128,6 +143,7 @@ final class RemoteAgent implements AgentProcess {
                 failure = refused;
             }
             lastFailure = failure;
+            spoke = spoke && failure.kind() != Cause.NEEDS_OWN_STEP;
             // Hosts behind one jump host must not all come back at the same moment.
             long wait = pause / 2 + (long) (Math.random() * pause);
             if (unwanted || spoke || !failure.kind().mayPass() || wait >= millisLeft()) {
@@ -152,15 +168,23 @@ final class RemoteAgent implements AgentProcess {
             } catch (IOException alreadyEnded) {
                 // What it printed says why.
             }
-            var stdout = new LoginOutput(opened, pool, ticket.lostMillis(), () -> {
+            var copy = new Delivery(
+                    opened, RemoteCommand.agentInput(relay, logins.access().group(), ticket), this::restartClock);
+            delivery = copy;
+            var stdout = new LoginOutput(opened, pool, ticket.lostMillis(), copy, () -> {
                 spoke = true;
                 owner.loggedIn();
             });
             stdout.readToEnd();
             errors.join();
-            return opened.explain(printed().isBlank() ? stdout.noise() : printed());
+            LoginFailure uncopied = copy.failure(printed());
+            return uncopied == null ? opened.explain(printed().isBlank() ? stdout.noise() : printed()) : uncopied;
         } finally {
             opened.abort();
+            Delivery copy = delivery;
+            if (copy != null) {
+                copy.stop();
+            }
             errors.join();
             opened.close();
             shell = null;
@@ -180,8 +204,8 @@ final class RemoteAgent implements AgentProcess {
         }
     }
 
-    private long millisLeft() {
-        return (deadlineNanos - System.nanoTime()) / 1_000_000;
+    private void restartClock() {
+        deadlineNanos = System.nanoTime() + timeoutMillis * 1_000_000;
     }
 
     private static void closeQuietly(OutputStream stream) {

@@ -11,14 +11,15 @@ import jrun.linux.OsText;
 
 /** Notices the end of the scheduler's allocation, for a pool that the scheduler does not kill with it. */
 final class AllocationWatch {
-    /** squeue is a call to the cluster's one controller, so it is asked seldom. */
-    private static final long SQUEUE_NANOS = 30_000_000_000L;
+    /** squeue is a call to the cluster's one controller, so it is asked ever less often, down to this. */
+    private static final long LONGEST_PAUSE_NANOS = 30_000_000_000L;
 
     private static final List<String> OVER = List.of(
             "COMPLETING", "COMPLETED", "CANCELLED", "FAILED", "TIMEOUT", "NODE_FAIL", "PREEMPTED", "Invalid job id");
 
     private final Map<String, String> environment;
     private final List<File> nodeFiles;
+    private long pauseNanos = 2_000_000_000L;
     private long askedNanos = System.nanoTime();
 
     AllocationWatch(Map<String, String> environment) {
@@ -32,7 +33,8 @@ final class AllocationWatch {
 
     boolean hasEnded() throws InterruptedException {
         String slurmJob = environment.getOrDefault("SLURM_JOB_ID", environment.get("SLURM_JOBID"));
-        if (slurmJob != null && System.nanoTime() - askedNanos >= SQUEUE_NANOS) {
+        if (slurmJob != null && System.nanoTime() - askedNanos >= pauseNanos) {
+            pauseNanos = Math.min(pauseNanos * 3 / 2, LONGEST_PAUSE_NANOS);
             askedNanos = System.nanoTime();
             return OVER.stream().anyMatch(squeue(slurmJob)::contains);
         }
