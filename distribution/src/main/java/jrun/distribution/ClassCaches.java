@@ -44,6 +44,7 @@ final class ClassCaches {
             String far = Files.writeString(scratch.resolve("far"), remote).toString();
             String[] patient = {"--launcher", "sshj", "--iface", "lo", "--connect-timeout", "120", "--timeout", "300"};
             train("hello", () -> jrun(new String[0], "-np", "1", "jrun-hello"));
+            train("pmix", () -> Tools.run(environment, List.of(tree + "/libexec/jrun-pmix", "--train")));
             train("agent", () -> jrun(patient, "-np", "2", "-hostfile", far, "jrun-hello"));
             train("launcher", () -> jrun(patient, "-ppn", "2", "-hostfile", both, "A=b", "jrun-hello"));
             train("client", () -> {

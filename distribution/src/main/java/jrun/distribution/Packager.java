@@ -52,6 +52,7 @@ public final class Packager {
         Tools.run("rm", "-rf", tree.toString());
         Tools.run("cp", "-r", project.resolve("distribution/src/main/tree").toString(), tree.toString());
         Tools.run("cp", "-a", runtime().toString(), tree.resolve("runtime").toString());
+        putCipherProviderFirst(tree.resolve("runtime/conf/security/java.security"));
         Path libraries = Files.createDirectory(tree.resolve("lib/libraries"));
         var modules = new ArrayList<Path>();
         for (Path jar : jars) {
@@ -99,6 +100,15 @@ public final class Packager {
             Files.move(unfinished, runtime);
         }
         return runtime;
+    }
+
+    /** Providers are loaded in order until one has the algorithm. An agent needs none of those ahead of SunJCE. */
+    private static void putCipherProviderFirst(Path settings) throws IOException {
+        var lines = new ArrayList<>(Files.readAllLines(settings));
+        lines.removeIf(line -> line.isBlank() || line.startsWith("#") || line.startsWith("security.provider."));
+        List<String> providers = List.of("SunJCE", "SUN", "SunEC", "SunRsaSign");
+        providers.forEach(name -> lines.add("security.provider." + (providers.indexOf(name) + 1) + "=" + name));
+        Files.write(settings, lines);
     }
 
     /** One jar is one file to open at each start. Its bytes depend on the classes alone, and so does the build's id. */

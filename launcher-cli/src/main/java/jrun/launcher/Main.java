@@ -24,7 +24,7 @@ public final class Main {
     /** A job that is over sooner than this has no use for {@code jrun status}, and does not pay for its socket. */
     private static final long SOCKET_DELAY_MILLIS = 150;
 
-    private final OwnConsole console = new OwnConsole();
+    private final OwnConsole console = new OwnConsole(this::leave);
     private @Nullable Coordinator coordinator;
     private @Nullable ControlSocket socket;
     private boolean closed;
@@ -34,9 +34,7 @@ public final class Main {
     public static void main(String[] arguments) {
         var main = new Main();
         Thread.setDefaultUncaughtExceptionHandler((thread, bug) -> main.crash(bug));
-        int status = Commands.guarded(main.console, () -> main.run(arguments.length));
-        // System.exit would set up logging first.
-        Runtime.getRuntime().halt(status);
+        main.leave(Commands.guarded(main.console, () -> main.run(arguments.length)));
     }
 
     private int run(int argumentCount) throws IOException {
@@ -76,6 +74,7 @@ public final class Main {
     }
 
     private Coordinator open(Access access) {
+        Sockets.removeDead();
         var loop = new Loop(this::crash);
         var own = new Coordinator(access, loop);
         coordinator = own;
@@ -102,7 +101,12 @@ public final class Main {
 
     /** Agents end the ranks of a jrun that is gone. */
     private void crash(Throwable bug) {
+        leave(Commands.reportBug(console, bug));
+    }
+
+    private void leave(int status) {
         closeSocket();
-        Runtime.getRuntime().halt(Commands.reportBug(console, bug));
+        // System.exit would set up logging first.
+        Runtime.getRuntime().halt(status);
     }
 }

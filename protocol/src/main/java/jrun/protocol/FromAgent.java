@@ -12,6 +12,14 @@ public sealed interface FromAgent {
 
     record Answer(int number, Reply reply) implements FromAgent {}
 
+    /** From a relay: what the agents behind it have said. */
+    record Forwarded(List<Parcel> parcels) implements FromAgent {}
+
+    record Parcel(int agent, FromAgent message) {}
+
+    /** A relay's word for an agent that it has lost, or could not start. */
+    record Gone(String why) implements FromAgent {}
+
     /** News of one job, with the time on the agent's own clock. */
     record OfJob(int job, long nanos, News news) implements FromAgent {}
 

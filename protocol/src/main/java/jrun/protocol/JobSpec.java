@@ -23,6 +23,13 @@ public record JobSpec(
         @Nullable Parentage parentage,
         Settings settings) {
 
+    /** A file that is sent with the job. */
+    public record File(String name, long size, boolean executable) {
+        public static String nameOf(String path) {
+            return path.substring(path.lastIndexOf('/') + 1);
+        }
+    }
+
     /** {@code variables} come from its host's entry, and win over inherited ones. */
     public record Rank(int rank, int program, boolean readsStdin, Wrapper wrapper, Map<String, String> variables) {}
 
@@ -44,6 +51,7 @@ public record JobSpec(
      *
      * @param loginWins the node's login environment wins over inherited variables
      * @param tracePmi report every PMI command
+     * @param preload the programs and other files that follow, or none if nodes have their own
      */
     public record Settings(
             Inheritance inheritance,
@@ -51,5 +59,17 @@ public record JobSpec(
             Binding binding,
             PmiChoice pmi,
             boolean leaveChildren,
-            boolean tracePmi) {}
+            boolean tracePmi,
+            List<File> preload) {
+        /** For a job that sends no files. */
+        public Settings(
+                Inheritance inheritance,
+                boolean loginWins,
+                Binding binding,
+                PmiChoice pmi,
+                boolean leaveChildren,
+                boolean tracePmi) {
+            this(inheritance, loginWins, binding, pmi, leaveChildren, tracePmi, List.of());
+        }
+    }
 }

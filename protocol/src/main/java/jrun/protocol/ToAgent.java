@@ -1,5 +1,7 @@
 package jrun.protocol;
 
+import java.util.List;
+
 /** What the coordinator tells an agent. Jobs are numbered by the pool. */
 public sealed interface ToAgent {
     /** The first message on a connection. That it can be opened proves that the coordinator has the secret. */
@@ -16,6 +18,14 @@ public sealed interface ToAgent {
     /** End every job and exit. */
     record Shutdown() implements ToAgent {}
 
+    /** To a relay: start agents on other hosts. The order is in the launcher's own terms. */
+    record Recruit(byte[] order) implements ToAgent {}
+
+    /** To a relay: pass these on. What they have in common crosses the wire once. */
+    record Forward(List<Parcel> parcels) implements ToAgent {}
+
+    record Parcel(int agent, ToAgent message) {}
+
     /** A message for one job, ignored once that job is done. */
     record ForJob(int job, Order order) implements ToAgent {}
 
@@ -26,6 +36,9 @@ public sealed interface ToAgent {
 
     /** Bytes for the ranks that read stdin; none marks its end. */
     record Input(byte[] bytes) implements Order {}
+
+    /** The next bytes of the job's files, answered like {@code Input}. {@code Prepared} waits for the last. */
+    record Preload(byte[] bytes) implements Order {}
 
     /** This many bytes of output have been written out, so as many more may be sent. */
     record OutputTaken(int bytes) implements Order {}

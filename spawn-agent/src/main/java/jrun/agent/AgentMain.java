@@ -4,11 +4,14 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.nio.charset.StandardCharsets;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import jrun.agent.uplink.Uplink;
 import jrun.linux.EventLoop;
 import jrun.linux.Installation;
 import jrun.linux.Limit;
 import jrun.linux.Proc;
+import jrun.protocol.FromAgent;
 import jrun.protocol.wire.Ticket;
 
 /** A spawn agent in a process of its own. What it prints on stderr goes into the coordinator's report of it. */
@@ -16,18 +19,27 @@ public final class AgentMain {
     private AgentMain() {}
 
     public static void main(String[] args) {
-        int status = 0;
-        try {
-            serve();
-        } catch (IOException | RuntimeException | Error failure) {
-            System.err.println(failure instanceof IOException ? failure.getMessage() : failure.toString());
-            status = Refusal.CANNOT_LAUNCH;
-        }
-        // System.exit would set up logging first.
-        Runtime.getRuntime().halt(status);
+        run(coordinator -> message -> false);
     }
 
-    private static void serve() throws IOException {
+    /** Serves and exits. The sideline is given a way to the coordinator that any thread may use. */
+    public static void run(Function<Consumer<FromAgent>, Sideline> sidelines) {
+        try {
+            serve(sidelines);
+        } catch (IOException | RuntimeException | Error failure) {
+            die(failure);
+        }
+        // System.exit would set up logging first.
+        Runtime.getRuntime().halt(0);
+    }
+
+    /** The watchdog ends the ranks. */
+    public static void die(Throwable failure) {
+        System.err.println(failure instanceof IOException ? failure.getMessage() : failure.toString());
+        Runtime.getRuntime().halt(Refusal.CANNOT_LAUNCH);
+    }
+
+    private static void serve(Function<Consumer<FromAgent>, Sideline> sidelines) throws IOException {
         // The coordinator sends nothing more until the agent has spoken, so the buffer swallows nothing.
         String line = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8)).readLine();
         if (line == null) {
@@ -41,8 +53,10 @@ public final class AgentMain {
         var login = new NodeLogin(Proc.environment(), Limit.OPEN_FILES.soft());
         var uplink = new Uplink(loop, Ticket.parse(line), login.environment());
         var agent = new NodeAgent(loop, login, uplink::send);
-        uplink.open(agent);
+        Sideline sideline = sidelines.apply(message -> loop.execute(() -> uplink.send(message)));
+        uplink.open(agent, sideline);
         loop.run();
+        sideline.close();
         uplink.requireCheckedIn();
     }
 }

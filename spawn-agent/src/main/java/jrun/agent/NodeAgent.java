@@ -61,7 +61,7 @@ public final class NodeAgent {
                         reply -> services.loop()
                                 .execute(() -> coordinator.accept(new FromAgent.Answer(ask.number(), reply))));
             case ToAgent.Shutdown() -> leave();
-            case ToAgent.Welcome _, ToAgent.Heartbeat _ -> {}
+            case ToAgent.Welcome _, ToAgent.Heartbeat _, ToAgent.Recruit _, ToAgent.Forward _ -> {}
         }
     }
 

@@ -23,10 +23,15 @@ public final class OwnConsole implements Console {
 
     private final FileChannel stdout = new FileOutputStream(FileDescriptor.out).getChannel();
     private final FileChannel stderr = new FileOutputStream(FileDescriptor.err).getChannel();
-    private final OwnSignals signals = new OwnSignals();
+    private final OwnSignals signals;
     private @Nullable FileChannel stdin;
     private ByteBuffer input = ByteBuffer.allocate(0);
     private boolean stdinIsTerminal;
+
+    /** {@code leave} ends the process with a status, when a signal asks for that and the output is stuck. */
+    public OwnConsole(IntConsumer leave) {
+        signals = new OwnSignals(leave);
+    }
 
     @Override
     public void out(byte[] bytes) throws IOException {

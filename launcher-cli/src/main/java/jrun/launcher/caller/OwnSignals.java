@@ -1,6 +1,6 @@
 package jrun.launcher.caller;
 
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.IntConsumer;
 import jrun.linux.Libc;
@@ -11,12 +11,17 @@ import sun.misc.SignalHandler;
 /** This process's signals. Whatever their handler does, a signal that asks jrun to end cannot be left waiting. */
 final class OwnSignals implements SignalHandler {
     private static final String[] HANDLED = {"INT", "TERM", "HUP", "USR1", "USR2", "TSTP", "CONT"};
-    private static final long STUCK_NANOS = 3_000_000_000L;
+    private static final long STUCK_NANOS = 2_000_000_000L;
 
-    private final AtomicInteger requestsToEnd = new AtomicInteger();
+    private final AtomicBoolean askedToEnd = new AtomicBoolean();
+    private final IntConsumer leave;
     private volatile long writes;
     private volatile boolean writing;
     private volatile IntConsumer handler = signal -> {};
+
+    OwnSignals(IntConsumer leave) {
+        this.leave = leave;
+    }
 
     void install(IntConsumer newHandler) {
         handler = newHandler;
@@ -49,14 +54,14 @@ final class OwnSignals implements SignalHandler {
     public void handle(Signal signal) {
         int number = signal.getNumber();
         boolean asksToEnd = number == Signals.INT || number == Signals.TERM || number == Signals.HUP;
-        int requests = asksToEnd ? requestsToEnd.incrementAndGet() : 0;
+        boolean first = asksToEnd && !askedToEnd.getAndSet(true);
         handler.accept(number);
         // Agents end the ranks of a jrun that is gone, so leaving is safe when the reader of the output is stuck.
-        while (requests == 1) {
+        while (first) {
             long before = writes;
             LockSupport.parkNanos(STUCK_NANOS);
             if (writing && writes == before) {
-                Runtime.getRuntime().halt(128 + number);
+                leave.accept(128 + number);
             }
         }
     }

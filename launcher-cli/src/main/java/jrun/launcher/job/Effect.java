@@ -16,6 +16,9 @@ public sealed interface Effect {
     /** The ranks are starting, and these agents have one that reads stdin. */
     record FeedInput(int job, List<Integer> agents) implements Effect {}
 
+    /** These agents wait for the job's files. */
+    record SendFiles(int job, List<Integer> agents) implements Effect {}
+
     record WakeAt(long nanos) implements Effect {}
 
     record Warn(String text) implements Effect {}

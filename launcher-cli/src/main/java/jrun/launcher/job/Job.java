@@ -171,6 +171,11 @@ public final class Job {
         for (JobSpec spec : specs.of(world, layout)) {
             effects.add(new Effect.Send(world.parts.get(spec.node()).agent.number(), new ToAgent.Prepare(spec)));
         }
+        if (specs.preloads(world)) {
+            effects.add(new Effect.SendFiles(
+                    world.job,
+                    world.parts.stream().map(part -> part.agent.number()).toList()));
+        }
     }
 
     private void received(int agent, FromAgent.OfJob message) {

@@ -52,27 +52,45 @@ public final class Specs {
             "SLURM_TOPOLOGY_ADDR",
             "PBS_NODENUM");
 
+    /** Slurm sets these for the one node that the caller is on, when it has given the job GPUs. */
+    private static final Set<String> SLURM_GPUS = Set.of(
+            "SLURM_JOB_GPUS", "SLURM_STEP_GPUS", "CUDA_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES", "GPU_DEVICE_ORDINAL", "ZE_AFFINITY_MASK");
+
     private final JobRequest request;
     private final Map<String, String> environment;
-    private final JobSpec.Settings settings;
+    private final Inheritance inheritance;
+    private final boolean tracePmi;
+    private final List<JobSpec.File> preload;
 
-    public Specs(JobRequest request, Map<String, String> environment, Inheritance inheritance, boolean tracePmi) {
+    public Specs(
+            JobRequest request,
+            Map<String, String> environment,
+            Inheritance inheritance,
+            boolean tracePmi,
+            List<JobSpec.File> preload) {
         this.request = request;
         this.environment = environment;
-        settings = new JobSpec.Settings(
-                inheritance,
-                request.nodeEnvironmentWins(),
-                request.binding(),
-                request.pmi(),
-                request.ending().leaveChildren(),
-                tracePmi);
+        this.inheritance = inheritance;
+        this.tracePmi = tracePmi;
+        this.preload = preload;
     }
 
     /** The caller's variables that go to every other host. */
     public static Map<String, String> portable(Map<String, String> environment) {
         var portable = new LinkedHashMap<>(environment);
-        portable.keySet().removeAll(HOST_BOUND);
+        portable.keySet().removeIf(name -> isHostBound(name, environment) || isOfOuterStep(name));
         return portable;
+    }
+
+    private static boolean isHostBound(String name, Map<String, String> environment) {
+        return HOST_BOUND.contains(name)
+                || (SLURM_GPUS.contains(name)
+                        && (environment.containsKey("SLURM_JOB_GPUS") || environment.containsKey("SLURM_STEP_GPUS")));
+    }
+
+    /** jrun may be typed inside srun. Ranks that saw that step would take it for their launcher. */
+    private static boolean isOfOuterStep(String name) {
+        return name.equals("SLURM_STEP_ID") || name.equals("SLURM_STEPID") || name.startsWith("SLURM_SRUN_COMM_");
     }
 
     JobRequest request() {
@@ -80,12 +98,24 @@ public final class Specs {
     }
 
     boolean tracing() {
-        return settings.tracePmi();
+        return tracePmi;
+    }
+
+    boolean preloads(World world) {
+        return world.index == 0 && !preload.isEmpty();
     }
 
     /** In the order of the world's parts. */
     List<JobSpec> of(World world, Layout layout) {
         List<JobSpec.Program> remote = programs(world, false);
+        var settings = new JobSpec.Settings(
+                inheritance,
+                request.nodeEnvironmentWins(),
+                request.binding(),
+                request.pmi(),
+                request.ending().leaveChildren(),
+                tracePmi,
+                preloads(world) ? preload : List.of());
         var specs = new ArrayList<JobSpec>();
         for (Part part : world.parts) {
             var ranks = new ArrayList<JobSpec.Rank>();
@@ -135,8 +165,8 @@ public final class Specs {
             List<String> listed = program.inherited();
             var inherited = new LinkedHashMap<String, String>();
             environment.forEach((name, value) -> {
-                boolean hostBound = HOST_BOUND.contains(name);
-                boolean asked = listed == null ? !hostBound : listed.contains(name);
+                boolean hostBound = isHostBound(name, environment);
+                boolean asked = listed == null ? !hostBound && !isOfOuterStep(name) : listed.contains(name);
                 if (asked || (local && (hostBound || name.equals("PATH")))) {
                     inherited.put(name, value);
                 }

@@ -11,7 +11,7 @@ interface Link {
 
     void close();
 
-    /** Sends a heartbeat, and says whether the agent is cut off. */
+    /** Sends a heartbeat if this process is the one to watch the agent, and says whether the agent is cut off. */
     default boolean beat(Supplier<List<TcpTable.Entry>> table) {
         return false;
     }

@@ -2,7 +2,6 @@ package jrun.launcher.pool;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Future;
 import jrun.launcher.request.Host;
 import org.jspecify.annotations.Nullable;
 
@@ -12,20 +11,18 @@ final class Member {
 
     final int number;
     final Host host;
+    final List<Host> names = new ArrayList<>();
     final List<Waiter> waiters = new ArrayList<>();
 
-    @Nullable
-    AgentProcess process;
+    /** The branch that this agent relays for, and the one that it is reached through. */
+    @Nullable Branch leads;
 
-    @Nullable
-    Future<?> deadline;
+    @Nullable Branch follows;
 
     /** These two are set at check-in. */
-    @Nullable
-    Link link;
+    @Nullable Link link;
 
-    @Nullable
-    Agent agent;
+    @Nullable Agent agent;
 
     Member(int number, Host host) {
         this.number = number;

@@ -11,53 +11,49 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import jrun.launcher.login.LoginFailure;
 import jrun.launcher.login.Logins;
 import jrun.launcher.request.Access;
 import jrun.launcher.request.Host;
-import jrun.linux.Entropy;
-import jrun.linux.Installation;
-import jrun.linux.Limit;
 import jrun.linux.TcpTable;
 import jrun.protocol.FromAgent;
 import jrun.protocol.Question;
 import jrun.protocol.Reply;
 import jrun.protocol.ToAgent;
 import jrun.protocol.wire.Liveness;
-import jrun.protocol.wire.Ticket;
 import org.jspecify.annotations.Nullable;
 
-/** A coordinator's agents. A plain launch has a pool for one job, and {@code jrun up} leaves one running. */
+/**
+ * A coordinator's agents: which host has which, and whom their messages are for. A plain launch has a pool for one job,
+ * and {@code jrun up} leaves one running.
+ */
 public final class Pool implements Agents {
-    /** Past this many agents, the usual soft limit of 1,024 descriptors comes near. */
-    private static final int MANY_AGENTS = 100;
-
-    private static final long EXIT_WAIT_MILLIS = 4000;
-
     private final Loop loop;
     private final Access access;
-    private final LoginGate gate;
-    private final Switchboard switchboard = new Board();
+    private final Starter starter;
     private final Map<Host, Member> byHost = new LinkedHashMap<>();
     private final Map<Integer, Member> members = new LinkedHashMap<>();
-    private final Map<Integer, byte[]> expectedSecrets = new ConcurrentHashMap<>();
-    private final Set<AgentProcess> processes = ConcurrentHashMap.newKeySet();
     private final Set<PoolUser> users = new LinkedHashSet<>();
     private final Map<Integer, PoolUser> jobs = new HashMap<>();
     private final Map<Integer, CompletableFuture<Reply>> questions = new ConcurrentHashMap<>();
+    private BiConsumer<Integer, FromAgent> recipient = this::dispatch;
     private @Nullable Member thisMachine;
-    private @Nullable CheckInServer server;
     private boolean beating;
     private int lastNumber;
 
     /** {@code access} settles how agents call back. How a host is logged in to comes with each request for it. */
     public Pool(Loop loop, Access access) {
+        this(loop, access, switchboard -> new Recruiter(loop, access, switchboard));
+    }
+
+    Pool(Loop loop, Access access, Function<Switchboard, Starter> starters) {
         this.loop = loop;
         this.access = access;
-        gate = new LoginGate(loop);
+        starter = starters.apply(new Board());
     }
 
     @Override
@@ -68,12 +64,28 @@ public final class Pool implements Agents {
     @Override
     public void acquire(Collection<Host> hosts, Logins logins, PoolUser user) {
         users.add(user);
-        if (members.size() + hosts.size() > MANY_AGENTS) {
-            Limit.OPEN_FILES.setSoft(Limit.UNLIMITED);
+        var missing = new ArrayList<>(hosts);
+        missing.removeIf(byHost::containsKey);
+        if (!missing.isEmpty()) {
+            logins.expect(missing);
         }
+        var remote = new ArrayList<Member>();
         for (Host host : hosts) {
-            Member member = byHost.get(host);
-            await(member == null ? recruit(host, logins) : member, new Member.Waiter(host, user));
+            Member member = byHost.containsKey(host) ? byHost.get(host) : inProcess(host);
+            if (member == null) {
+                member = enrol(host);
+                remote.add(member);
+            }
+            await(member, new Member.Waiter(host, user));
+        }
+        if (access.fanout() > 0 && remote.size() > access.fanout() && !logins.startsAllAtOnce()) {
+            Branch.divide(remote, access.fanout()).forEach(group -> branch(group, logins));
+        } else {
+            remote.forEach(member -> starter.logIn(member.number, member.host, false, logins, logins.timeout()));
+        }
+        if (!remote.isEmpty() && !beating) {
+            beating = true;
+            scheduleBeat();
         }
     }
 
@@ -98,12 +110,21 @@ public final class Pool implements Agents {
     }
 
     @Override
+    public void abandon(int agent) {
+        Member member = members.get(agent);
+        if (member != null) {
+            lose(member, "its agent stopped answering");
+            starter.abort(agent);
+        }
+    }
+
+    @Override
     public CompletableFuture<Reply> ask(int agent, Question question, Duration timeout) {
         var reply = new CompletableFuture<Reply>();
         loop.execute(() -> {
             int number = ++lastNumber;
             questions.put(number, reply);
-            var _ = reply.thenRun(() -> questions.remove(number));
+            reply.thenRun(() -> questions.remove(number));
             if (members.containsKey(agent)) {
                 send(agent, new ToAgent.Ask(number, question));
             } else {
@@ -128,57 +149,23 @@ public final class Pool implements Agents {
     /** Ends every agent, and waits a while for them to be gone. Not for the loop's thread. */
     public void close() {
         CompletableFuture.runAsync(this::dismissAll, loop).join();
-        long deadline = System.nanoTime() + EXIT_WAIT_MILLIS * 1_000_000;
-        for (AgentProcess process : List.copyOf(processes)) {
-            try {
-                process.ended().get(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
-            } catch (InterruptedException | ExecutionException | TimeoutException tooSlow) {
-                process.abort();
-            }
-        }
+        starter.awaitAll();
     }
 
-    @Override
-    public void abandon(int agent) {
-        Member member = members.get(agent);
-        if (member != null) {
-            lose(member, "its agent stopped answering", true);
-        }
+    /** Has agents' news and answers go here, and not to the pool's users. */
+    void divert(BiConsumer<Integer, FromAgent> elsewhere) {
+        recipient = elsewhere;
     }
 
     private void dismissAll() {
-        gate.clear();
         users.clear();
-        expectedSecrets.clear();
+        starter.dismissAll();
         for (Member member : members.values()) {
-            if (member.link != null) {
+            if (member.link != null && member.follows == null) {
                 member.link.send(new ToAgent.Shutdown());
-            } else if (member.process != null) {
-                member.process.dismiss();
             }
         }
         members.clear();
-    }
-
-    private void await(Member member, Member.Waiter waiter) {
-        byHost.put(waiter.host(), member);
-        if (member.agent == null) {
-            member.waiters.add(waiter);
-        } else if (users.contains(waiter.user())) {
-            waiter.user().ready(waiter.host(), member.agent);
-        }
-    }
-
-    private Member recruit(Host host, Logins logins) {
-        // This process cannot change its group, so with -sg the launching host gets a separate agent too.
-        if (access.group() == null && access.launcher() == Access.Launcher.LOCAL) {
-            return startLocal(host, host.name());
-        } else if (access.group() == null && ThisMachine.isNamed(host)) {
-            return thisMachine(host);
-        }
-        Member member = enrol(host);
-        gate.enter(member.number, () -> logIn(member, logins));
-        return member;
     }
 
     private Member enrol(Host host) {
@@ -187,110 +174,118 @@ public final class Pool implements Agents {
         return member;
     }
 
+    /** This process cannot change its group, so with -sg even the launching host gets a separate agent. */
+    private @Nullable Member inProcess(Host host) {
+        if (access.group() != null) {
+            return null;
+        } else if (access.launcher() == Access.Launcher.LOCAL) {
+            return startHere(host, host.name());
+        }
+        return ThisMachine.isNamed(host) ? thisMachine(host) : null;
+    }
+
     private Member thisMachine(Host host) {
         if (thisMachine == null || !members.containsKey(thisMachine.number)) {
-            thisMachine = startLocal(host, null);
+            thisMachine = startHere(host, null);
         }
         return thisMachine;
     }
 
-    private Member startLocal(Host host, @Nullable String pretendedName) {
+    private Member startHere(Host host, @Nullable String pretendedName) {
         Member member = enrol(host);
-        track(member, new LocalAgent(switchboard, member.number, pretendedName));
+        starter.startHere(member.number, pretendedName);
         return member;
     }
 
-    private void track(Member member, AgentProcess process) {
-        member.process = process;
-        processes.add(process);
-        var _ = process.ended().thenRun(() -> processes.remove(process));
+    /** The group's first host relays for the rest, unless it is slow to come up. */
+    private void branch(List<Member> group, Logins logins) {
+        Member relay = group.getFirst();
+        if (group.size() > 1) {
+            var branch = new Branch(loop, relay, logins);
+            relay.leads = branch;
+            branch.followers.addAll(group.subList(1, group.size()));
+            branch.followers.forEach(follower -> follower.follows = branch);
+            loop.after(branch.share().toMillis(), () -> {
+                if (relay.agent == null) {
+                    disband(relay, "");
+                }
+            });
+        }
+        starter.logIn(relay.number, relay.host, group.size() > 1, logins, logins.timeout());
     }
 
-    private void logIn(Member member, Logins logins) {
-        // A little is kept back, so that the report is out within the timeout too.
-        long timeout = logins.timeout().toMillis();
-        long allowed = timeout - Math.min(timeout / 10, 500);
-        byte[] secret = Entropy.bytes(32);
-        expectedSecrets.put(member.number, secret);
-        var login = new RemoteAgent(member.host, logins, allowed, switchboard, new Recruit(member, secret));
-        track(member, login);
-        member.deadline = loop.timer(allowed, () -> fail(member, login.overdue()));
-        tell(member, "logging in");
-        login.start();
-        if (!beating) {
-            beating = true;
-            scheduleBeat();
+    private void disband(Member relay, String why) {
+        Branch branch = relay.leads;
+        relay.leads = null;
+        if (branch != null) {
+            List.copyOf(branch.followers).forEach(follower -> cutOff(follower, branch, why));
         }
     }
 
-    private void tell(Member member, String step) {
-        gate.progressed();
-        for (Member.Waiter waiter : member.waiters) {
-            if (users.contains(waiter.user())) {
-                waiter.user().progressed(waiter.host(), step);
-            }
+    /** An agent that its relay never started gets a login from here. */
+    private void cutOff(Member follower, Branch branch, String why) {
+        branch.followers.remove(follower);
+        follower.follows = null;
+        if (isAwaited(follower)) {
+            follower.link = null;
+            starter.logIn(follower.number, follower.host, false, branch.logins, branch.timeLeft());
+        } else if (members.containsKey(follower.number)) {
+            lose(follower, why);
         }
     }
 
-    /** The member waits no longer, one way or the other. */
-    private List<Member.Waiter> settle(Member member) {
-        expectedSecrets.remove(member.number);
-        if (member.deadline != null) {
-            member.deadline.cancel(false);
+    private void await(Member member, Member.Waiter waiter) {
+        if (!member.equals(byHost.put(waiter.host(), member))) {
+            member.names.add(waiter.host());
         }
-        gate.leave(member.number);
-        var waiters = new ArrayList<>(member.waiters);
-        member.waiters.clear();
-        return waiters;
+        if (member.agent == null) {
+            member.waiters.add(waiter);
+        } else if (users.contains(waiter.user())) {
+            waiter.user().ready(waiter.host(), member.agent);
+        }
     }
 
     private boolean isAwaited(Member member) {
         return member.agent == null && members.containsKey(member.number);
     }
 
-    private void remove(Member member) {
-        members.remove(member.number);
-        byHost.values().removeIf(member::equals);
+    /** The member is waited for no longer, one way or another. */
+    private void settle(Member member, Consumer<Member.Waiter> tell) {
+        starter.settle(member.number);
+        var waiters = List.copyOf(member.waiters);
+        member.waiters.clear();
+        waiters.forEach(tell);
     }
 
-    private void checkIn(Member member, Link link, FromAgent.CheckIn hello) {
-        member.link = link;
-        member.agent = new Agent(
-                member.number,
-                hello.machine(),
-                hello.hostName(),
-                hello.pid(),
-                link instanceof LocalAgent,
-                link.route());
-        settle(member).forEach(waiter -> await(member, waiter));
+    private void remove(Member member) {
+        members.remove(member.number);
+        member.names.forEach(byHost::remove);
+        if (member.follows != null) {
+            member.follows.followers.remove(member);
+        }
     }
 
     private void fail(Member member, LoginFailure failure) {
-        if (isAwaited(member)) {
-            remove(member);
-            if (member.process != null) {
-                member.process.abort();
+        remove(member);
+        starter.abort(member.number);
+        settle(member, waiter -> {
+            if (users.contains(waiter.user())) {
+                waiter.user().failed(waiter.host(), failure);
             }
-            for (Member.Waiter waiter : settle(member)) {
-                if (users.contains(waiter.user())) {
-                    waiter.user().failed(waiter.host(), failure);
-                }
-            }
-        }
+        });
+        disband(member, "");
     }
 
-    private void lose(Member member, String why, boolean unreachable) {
+    /** Its login is left open, and ends when the agent's watchdog has swept the host. */
+    private void lose(Member member, String why) {
         remove(member);
-        String printed = member.process == null ? "" : member.process.printed();
+        String printed = starter.printed(member.number);
         if (member.link != null) {
             member.link.close();
         }
-        // Otherwise the login stays until the agent's watchdog has swept the host.
-        if (unreachable && member.process != null) {
-            member.process.abort();
-        }
         String report = printed.isBlank() ? why : why + "\nThe login's last words there:\n" + printed.indent(2);
         List.copyOf(users).forEach(user -> user.lost(member.number, report));
+        disband(member, "its relay " + member.host.name() + " is lost: " + report);
     }
 
     private void scheduleBeat() {
@@ -299,11 +294,8 @@ public final class Pool implements Agents {
             var table = new ArrayList<TcpTable.Entry>();
             for (Member member : List.copyOf(members.values())) {
                 if (member.link != null && member.link.beat(() -> readOnce(table))) {
-                    lose(
-                            member,
-                            "it is cut off: nothing sent to it was acknowledged within --lost-timeout ("
-                                    + lostMillis / 1000.0 + " s)",
-                            true);
+                    lose(member, "it is cut off: nothing sent to it was acknowledged within --lost-timeout (" + lostMillis / 1000.0 + " s)");
+                    starter.abort(member.number);
                 }
             }
             scheduleBeat();
@@ -317,13 +309,40 @@ public final class Pool implements Agents {
         return table;
     }
 
-    private void received(int agent, Link link, FromAgent message) {
-        Member member = members.get(agent);
-        if (member != null && member.link == null && message instanceof FromAgent.CheckIn hello) {
-            checkIn(member, link, hello);
-        } else if (member == null || !link.equals(member.link)) {
-            link.close();
-        } else if (message instanceof FromAgent.OfJob news) {
+    private void checkIn(Member member, Link link, FromAgent.CheckIn hello) {
+        member.link = link;
+        member.agent = new Agent(member.number, hello.machine(), hello.hostName(), hello.pid(), link instanceof LocalAgent, link.route());
+        if (member.leads != null) {
+            member.leads.recruit();
+        }
+        settle(member, waiter -> await(member, waiter));
+    }
+
+    private void received(Member member, FromAgent message) {
+        if (message instanceof FromAgent.Forwarded forwarded) {
+            forwarded.parcels().forEach(parcel -> unpack(member, parcel));
+        } else if (!(message instanceof FromAgent.Heartbeat)) {
+            recipient.accept(member.number, message);
+        }
+    }
+
+    private void unpack(Member relay, FromAgent.Parcel parcel) {
+        Member follower = members.get(parcel.agent());
+        Branch branch = relay.leads;
+        if (follower == null || branch == null || !branch.equals(follower.follows)) {
+            return;
+        }
+        if (parcel.message() instanceof FromAgent.CheckIn hello) {
+            checkIn(follower, branch.linkTo(follower.number), hello);
+        } else if (parcel.message() instanceof FromAgent.Gone gone) {
+            cutOff(follower, branch, gone.why());
+        } else {
+            received(follower, parcel.message());
+        }
+    }
+
+    private void dispatch(int agent, FromAgent message) {
+        if (message instanceof FromAgent.OfJob news) {
             PoolUser user = jobs.get(news.job());
             if (user != null) {
                 user.news(agent, news);
@@ -336,22 +355,52 @@ public final class Pool implements Agents {
         }
     }
 
-    private synchronized CheckInServer server() throws LoginFailure {
-        if (server == null) {
-            server = new CheckInServer(switchboard, access);
-        }
-        return server;
-    }
-
     private final class Board implements Switchboard {
+        private final Map<Integer, byte[]> secrets = new ConcurrentHashMap<>();
+
+        @Override
+        public void expect(int agent, byte @Nullable [] secret) {
+            secrets.compute(agent, (number, old) -> secret);
+        }
+
         @Override
         public byte @Nullable [] secretOf(int agent) {
-            return expectedSecrets.get(agent);
+            return secrets.get(agent);
+        }
+
+        @Override
+        public void progressed(int agent, String step) {
+            ifAwaited(agent, member -> member.waiters.stream()
+                    .filter(waiter -> users.contains(waiter.user()))
+                    .forEach(waiter -> waiter.user().progressed(waiter.host(), step)));
+        }
+
+        @Override
+        public void isThisMachine(int agent) {
+            ifAwaited(agent, member -> {
+                remove(member);
+                settle(member, waiter -> await(thisMachine(member.host), waiter));
+                disband(member, "");
+            });
+        }
+
+        @Override
+        public void failed(int agent, LoginFailure why) {
+            ifAwaited(agent, member -> fail(member, why));
         }
 
         @Override
         public void received(int agent, Link link, FromAgent message) {
-            loop.execute(() -> Pool.this.received(agent, link, message));
+            loop.execute(() -> {
+                Member member = members.get(agent);
+                if (member != null && member.link == null && message instanceof FromAgent.CheckIn hello) {
+                    checkIn(member, link, hello);
+                } else if (member != null && link.equals(member.link)) {
+                    Pool.this.received(member, message);
+                } else if (message instanceof FromAgent.CheckIn) {
+                    link.close();
+                }
+            });
         }
 
         @Override
@@ -359,53 +408,20 @@ public final class Pool implements Agents {
             loop.execute(() -> {
                 Member member = members.get(agent);
                 if (member != null && link.equals(member.link)) {
-                    lose(member, why, false);
+                    lose(member, why);
                 } else if (member != null && link instanceof LocalAgent) {
                     fail(member, new LoginFailure(LoginFailure.Cause.AGENT_FAILED, why));
                 }
             });
         }
-    }
 
-    private final class Recruit implements RemoteAgent.Owner {
-        private final Member member;
-        private final byte[] secret;
-
-        Recruit(Member member, byte[] secret) {
-            this.member = member;
-            this.secret = secret;
-        }
-
-        @Override
-        public Ticket ticket() throws LoginFailure {
-            CheckInServer open = server();
-            return new Ticket(
-                    Installation.build(),
-                    member.number,
-                    secret,
-                    access.lostTimeout().toMillis(),
-                    open.port(),
-                    open.addresses());
-        }
-
-        @Override
-        public void isThisMachine() {
+        private void ifAwaited(int agent, Consumer<Member> action) {
             loop.execute(() -> {
-                if (isAwaited(member)) {
-                    remove(member);
-                    settle(member).forEach(waiter -> await(thisMachine(member.host), waiter));
+                Member member = members.get(agent);
+                if (member != null && member.agent == null) {
+                    action.accept(member);
                 }
             });
-        }
-
-        @Override
-        public void loggedIn() {
-            loop.execute(() -> tell(member, "logged in"));
-        }
-
-        @Override
-        public void ended(LoginFailure why) {
-            loop.execute(() -> fail(member, why));
         }
     }
 }

@@ -6,6 +6,9 @@ import jrun.protocol.FromAgent;
 
 /** A command that uses the pool. It is called on the loop. */
 public interface PoolUser {
+    /** The step of {@link #progressed} at which sshd has let the user in. */
+    String LOGGED_IN = "logged in";
+
     void ready(Host host, Agent agent);
 
     void failed(Host host, LoginFailure failure);

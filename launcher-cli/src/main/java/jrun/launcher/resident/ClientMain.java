@@ -14,7 +14,7 @@ public final class ClientMain {
     private ClientMain() {}
 
     public static void main(String[] arguments) {
-        var console = new OwnConsole();
+        var console = new OwnConsole(Runtime.getRuntime()::halt);
         int status = Client.offer(arguments.length, new byte[0], console);
         if (status == Client.DECLINED) {
             becomeLauncher(CallerProcess.of("self", arguments.length).caller());

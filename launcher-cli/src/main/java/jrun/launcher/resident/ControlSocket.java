@@ -41,7 +41,6 @@ public final class ControlSocket {
         server.bind(UnixDomainSocketAddress.of(hidden), BACKLOG);
         Files.move(hidden, path, StandardCopyOption.ATOMIC_MOVE);
         Loop.background("control socket", this::accept);
-        removeDeadSockets();
     }
 
     public void close() {
@@ -58,16 +57,6 @@ public final class ControlSocket {
         return Files.exists(path);
     }
 
-    private static void removeDeadSockets() {
-        for (Path socket : Sockets.list("")) {
-            String name = socket.getFileName().toString();
-            String pid = name.substring(name.indexOf('-') + 1, name.length() - Sockets.SUFFIX.length());
-            Frames alive = Files.exists(Path.of("/proc", pid)) ? null : Sockets.connect(socket);
-            if (alive != null) {
-                alive.close();
-            }
-        }
-    }
 
     private void accept() {
         while (server.isOpen()) {

@@ -17,7 +17,7 @@ final class Routes {
                 && (wanted.iface() == null || wanted.iface().equals(pool.iface()))
                 && (wanted.firstPort() == 0
                         || (wanted.firstPort() == pool.firstPort() && wanted.lastPort() == pool.lastPort()))
-                && (wanted.lostTimeout().toSeconds() == 30
+                && (wanted.lostTimeout().equals(Access.LOST_TIMEOUT)
                         || wanted.lostTimeout().equals(pool.lostTimeout()));
     }
 }

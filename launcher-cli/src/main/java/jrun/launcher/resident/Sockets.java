@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import jrun.linux.PrivateDirectory;
+import jrun.linux.Proc;
 import org.jspecify.annotations.Nullable;
 
 /** The sockets of this user's coordinators on this host: pool-PID.sock, or job-PID.sock for a plain launch. */
@@ -21,6 +22,18 @@ public final class Sockets {
 
     public static boolean anyPool() {
         return !list(POOL).isEmpty();
+    }
+
+    /** Removes the sockets that killed launches have left. */
+    public static void removeDead() {
+        for (Path socket : list(JOB)) {
+            String name = socket.getFileName().toString();
+            String pid = name.substring(JOB.length(), name.length() - SUFFIX.length());
+            Frames alive = Proc.stat(pid).isEmpty() || Proc.stat(pid).getFirst().equals("Z") ? connect(socket) : null;
+            if (alive != null) {
+                alive.close();
+            }
+        }
     }
 
     /** None if the directory is not ours alone, for then anyone could be listening in it. */

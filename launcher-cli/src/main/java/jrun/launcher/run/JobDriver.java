@@ -8,7 +8,10 @@ import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
+import jrun.launcher.streams.PreloadFiles;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Future;
@@ -56,6 +59,7 @@ final class JobDriver implements PoolUser, RunningJob {
     private final CallerProcess caller;
     private final Console console;
     private final @Nullable Consumer<Milestone> tracer;
+    private final @Nullable PreloadFiles files;
     private final Job job;
     private final OutputPump output;
     private final ArrayDeque<Event> events = new ArrayDeque<>();
@@ -80,9 +84,11 @@ final class JobDriver implements PoolUser, RunningJob {
         this.console = console;
         this.tracer = tracer;
         Map<String, String> environment = caller.caller().environment();
+        List<String> extras = request.preload();
+        files = extras == null ? null : new PreloadFiles(request.programs(), extras, caller.caller());
         job = new Job(
                 HexFormat.of().formatHex(Entropy.bytes(6)),
-                new Specs(request, environment, caller.inheritance(), tracer != null),
+                new Specs(request, environment, caller.inheritance(), tracer != null, files == null ? List.of() : files.list()),
                 new SpawnPlacer(request, environment, file -> HostList.read(new CallerFiles(caller.caller()), file)
                         .slots()),
                 () -> pool.newJob(this));
@@ -162,6 +168,9 @@ final class JobDriver implements PoolUser, RunningJob {
         } else if (message.news() instanceof FromAgent.InputTaken taken && input != null) {
             input.taken(agent, taken.bytes());
         } else {
+            if (message.news() instanceof FromAgent.Refused && input != null) {
+                input.taken(agent, -1);
+            }
             handle(new Event.News(agent, message));
         }
     }
@@ -176,15 +185,15 @@ final class JobDriver implements PoolUser, RunningJob {
         Runnable afterwards = () -> {};
         if (owed >= ACKNOWLEDGE_BYTES) {
             unacknowledged.remove(part);
-            afterwards = () -> order(agent, number, new ToAgent.OutputTaken(owed));
+            afterwards = () -> order(List.of(agent), number, new ToAgent.OutputTaken(owed));
         }
         output.write(
                 new Chunk(rank.world(), rank.rank(), rank.host(), piece.stderr(), piece.bytes(), piece.last()),
                 afterwards);
     }
 
-    private void order(int agent, int number, ToAgent.Order order) {
-        loop.execute(() -> pool.send(agent, new ToAgent.ForJob(number, order)));
+    private void order(List<Integer> agents, int number, ToAgent.Order order) {
+        loop.execute(() -> agents.forEach(agent -> pool.send(agent, new ToAgent.ForJob(number, order))));
     }
 
     /** An effect can cause an event at once, which has to wait until the effects before it are performed. */
@@ -203,6 +212,8 @@ final class JobDriver implements PoolUser, RunningJob {
             case Effect.Send send -> pool.send(send.agent(), send.message());
             case Effect.Acquire acquire -> pool.acquire(acquire.hosts(), logins, this);
             case Effect.FeedInput feed -> feedInput(feed.job(), feed.agents());
+            case Effect.SendFiles send ->
+                pump("the files to preload", Objects.requireNonNull(files), send.job(), send.agents(), ToAgent.Preload::new);
             case Effect.WakeAt wake ->
                 timers.add(loop.timer(
                         Math.ceilDiv(wake.nanos() - System.nanoTime(), 1_000_000), () -> handle(new Event.Tick())));
@@ -227,15 +238,22 @@ final class JobDriver implements PoolUser, RunningJob {
 
     private void feedInput(int number, List<Integer> agents) {
         if (caller.stdinIsEmpty()) {
-            agents.forEach(agent -> pool.send(agent, new ToAgent.ForJob(number, new ToAgent.Input(new byte[0]))));
-            return;
+            order(agents, number, new ToAgent.Input(new byte[0]));
+        } else {
+            pump("stdin", console::read, number, agents, ToAgent.Input::new);
+        }
+    }
+
+    private void pump(String what, InputPump.Source source, int number, List<Integer> agents, Function<byte[], ToAgent.Order> wrap) {
+        if (input != null) {
+            input.stop();
         }
         input = new InputPump(
-                console,
+                source,
                 agents,
-                (agent, bytes) -> order(agent, number, new ToAgent.Input(bytes)),
-                lost -> cancel(new Failure.Stated(Failure.CANNOT_LAUNCH, "cannot read stdin: " + lost.getMessage())));
-        Loop.background("stdin", input);
+                (readers, bytes) -> order(readers, number, wrap.apply(bytes)),
+                lost -> cancel(new Failure.Stated(Failure.CANNOT_LAUNCH, "cannot read " + what + ": " + lost.getMessage())));
+        Loop.background("input", input);
     }
 
     private static Failure outputFailure(IOException lost) {

@@ -6,21 +6,28 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
-import jrun.launcher.caller.Console;
 
-/** Reads the caller's stdin for the ranks that take it, staying only a window ahead of the slowest node. */
+/** Sends stdin or preloaded files to nodes, staying only a window ahead of the slowest. */
 public final class InputPump implements Runnable {
-    private static final int WINDOW = 2 << 20;
+    /** Gives the next bytes; none at the end. */
+    public interface Source {
+        byte[] read() throws IOException;
+    }
 
-    private final Console console;
-    private final BiConsumer<Integer, byte[]> send;
+    /** Each node's bytes are sealed apart, so the windows add up in memory. */
+    private static final int ALL_NODES_WINDOW = 64 << 20;
+
+    private final int window;
+    private final Source source;
+    private final BiConsumer<List<Integer>, byte[]> send;
     private final Consumer<IOException> onFailure;
     private final Map<Integer, Integer> untaken = new HashMap<>();
 
-    /** {@code send} gets an agent and bytes; no bytes mark the end. */
+    /** {@code send} gets agents and bytes; no bytes mark the end. */
     public InputPump(
-            Console console, List<Integer> agents, BiConsumer<Integer, byte[]> send, Consumer<IOException> onFailure) {
-        this.console = console;
+            Source source, List<Integer> agents, BiConsumer<List<Integer>, byte[]> send, Consumer<IOException> onFailure) {
+        this.source = source;
+        window = Math.min(ALL_NODES_WINDOW / agents.size(), 2 << 20);
         this.send = send;
         this.onFailure = onFailure;
         agents.forEach(agent -> untaken.put(agent, 0));
@@ -41,7 +48,7 @@ public final class InputPump implements Runnable {
     public void run() {
         try {
             while (awaitRoom()) {
-                byte[] bytes = console.read();
+                byte[] bytes = source.read();
                 distribute(bytes);
                 if (bytes.length == 0) {
                     return;
@@ -55,7 +62,7 @@ public final class InputPump implements Runnable {
     }
 
     private synchronized boolean awaitRoom() throws InterruptedException {
-        while (untaken.values().stream().anyMatch(bytes -> bytes >= WINDOW)) {
+        while (untaken.values().stream().anyMatch(bytes -> bytes >= window)) {
             wait();
         }
         return !untaken.isEmpty();
@@ -63,6 +70,6 @@ public final class InputPump implements Runnable {
 
     private synchronized void distribute(byte[] bytes) {
         untaken.replaceAll((agent, before) -> before + bytes.length);
-        untaken.keySet().forEach(agent -> send.accept(agent, bytes));
+        send.accept(List.copyOf(untaken.keySet()), bytes);
     }
 }

@@ -10,6 +10,7 @@ import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,6 +24,9 @@ import org.jspecify.annotations.Nullable;
  * declared types can be instantiated, whatever the bytes say.
  */
 public final class Codec {
+    private static final byte NULL = 0;
+    private static final byte VALUE = 1;
+    private static final byte REPEAT = 2;
     private static final Map<Class<?>, Shape> SHAPES = new ConcurrentHashMap<>();
 
     /** What reflection says about a class, looked up once. */
@@ -33,6 +37,11 @@ public final class Codec {
             @Nullable Constructor<?> constructor) {}
 
     private ByteBuffer out = ByteBuffer.allocate(256);
+
+    /** Lists, maps and byte arrays are sent once, however often a message refers to them, and numbered in order. */
+    private final IdentityHashMap<Object, Integer> sent = new IdentityHashMap<>();
+
+    private final List<Object> received = new ArrayList<>();
 
     private Codec() {}
 
@@ -56,21 +65,42 @@ public final class Codec {
 
     public static <T> T decode(Class<T> type, ByteBuffer in) {
         try {
-            Object message = read(type, in);
+            Object message = new Codec().read(type, in);
             if (message == null || in.hasRemaining()) {
                 throw new ProtocolException("a message of the wrong length");
             }
             return type.cast(message);
-        } catch (BufferUnderflowException | ReflectiveOperationException malformed) {
+        } catch (BufferUnderflowException
+                | ReflectiveOperationException
+                | IllegalArgumentException
+                | IndexOutOfBoundsException
+                | ArithmeticException
+                | ClassCastException
+                | StackOverflowError malformed) {
             throw new ProtocolException("a malformed message");
         }
     }
 
     private void write(Type type, @Nullable Object value) throws ReflectiveOperationException {
-        room(1).put((byte) (value == null ? 0 : 1));
+        Integer earlier = isShared(type) ? sent.get(value) : null;
         if (value == null) {
-            return;
+            room(1).put(NULL);
+        } else if (earlier != null) {
+            room(5).put(REPEAT).putInt(earlier);
+        } else {
+            room(1).put(VALUE);
+            writeValue(type, value);
+            if (isShared(type)) {
+                sent.put(value, sent.size());
+            }
         }
+    }
+
+    private static boolean isShared(Type type) {
+        return type instanceof ParameterizedType || type == byte[].class;
+    }
+
+    private void writeValue(Type type, Object value) throws ReflectiveOperationException {
         if (type instanceof ParameterizedType generic) {
             Type[] elements = generic.getActualTypeArguments();
             if (value instanceof Map<?, ?> map) {
@@ -125,13 +155,19 @@ public final class Codec {
         return out;
     }
 
-    private static @Nullable Object read(Type type, ByteBuffer in) throws ReflectiveOperationException {
-        if (in.get() == 0) {
-            if (type instanceof Class<?> plain && plain.isPrimitive()) {
-                throw new ProtocolException("a message that lacks a number");
-            }
-            return null;
+    private @Nullable Object read(Type type, ByteBuffer in) throws ReflectiveOperationException {
+        byte presence = in.get();
+        if (presence != VALUE) {
+            return presence == REPEAT ? received.get(in.getInt()) : null;
         }
+        Object value = readValue(type, in);
+        if (isShared(type)) {
+            received.add(value);
+        }
+        return value;
+    }
+
+    private Object readValue(Type type, ByteBuffer in) throws ReflectiveOperationException {
         if (type instanceof ParameterizedType generic) {
             return readCollection(generic.getActualTypeArguments(), in);
         } else if (type == int.class || type == Integer.class) {
@@ -150,7 +186,7 @@ public final class Codec {
         return readDeclared((Class<?>) type, in);
     }
 
-    private static Object readCollection(Type[] elements, ByteBuffer in) throws ReflectiveOperationException {
+    private Object readCollection(Type[] elements, ByteBuffer in) throws ReflectiveOperationException {
         int count = count(in);
         if (elements.length == 2) {
             var map = new LinkedHashMap<@Nullable Object, @Nullable Object>();
@@ -166,7 +202,7 @@ public final class Codec {
         return list;
     }
 
-    private static Object readDeclared(Class<?> type, ByteBuffer in) throws ReflectiveOperationException {
+    private Object readDeclared(Class<?> type, ByteBuffer in) throws ReflectiveOperationException {
         Shape shape = shape(type);
         if (shape.constructor == null) {
             int index = in.get() & 0xFF;

@@ -31,6 +31,7 @@ final class Seal {
     }
 
     /** Gives a frame: its length, then the sealed bytes. */
+    @SuppressWarnings("ByteBufferBackingArray") // Codec's buffers are whole arrays.
     byte[] close(ByteBuffer plain) {
         int length = plain.limit() + TAG_SIZE;
         byte[] frame = ByteBuffer.allocate(4 + length).putInt(length).array();

@@ -58,6 +58,7 @@ public final class NodeJob implements PmiOwner {
     private final byte[] vmstatAtStart = Proc.bytes("/proc/vmstat");
     private List<PhaseChange> unsentChanges = new ArrayList<>();
     private Stage stage = Stage.WAITING;
+    private @Nullable Preloader preloader;
     private @Nullable RankStarter starter;
     private @Nullable JobPmi pmi;
     private EventLoop.@Nullable Timer linger;
@@ -77,17 +78,47 @@ public final class NodeJob implements PmiOwner {
 
     public void prepare() {
         orRefuse(() -> {
-            starter = new RankStarter(spec, services.login(), mark);
             services.watchdog().guard(mark);
-            pmi = services.pmi().open(spec, this);
-            report(new FromAgent.Prepared());
+            if (spec.settings().preload().isEmpty()) {
+                getReady(spec.programs());
+                return;
+            }
+            try {
+                preloader = new Preloader(
+                        scratchDirectory().resolve("files"), spec.settings().preload());
+            } catch (IOException failure) {
+                throw new Refusal(Refusal.CANNOT_LAUNCH, String.valueOf(failure.getMessage()));
+            }
+            preload(new byte[0]);
         });
+    }
+
+    private void preload(byte[] bytes) {
+        Preloader files = preloader;
+        // It stays null after the last byte or a refusal.
+        preloader = null;
+        if (files != null) {
+            files.add(bytes);
+            if (files.isComplete()) {
+                getReady(spec.programs().stream().map(files::relocate).toList());
+            } else {
+                preloader = files;
+                report(new FromAgent.InputTaken(bytes.length));
+            }
+        }
+    }
+
+    private void getReady(List<JobSpec.Program> programs) {
+        starter = new RankStarter(spec, programs, services.login(), mark);
+        pmi = services.pmi().open(spec, this);
+        report(new FromAgent.Prepared());
     }
 
     public void obey(ToAgent.Order order) {
         switch (order) {
             case ToAgent.Start() -> start();
             case ToAgent.Input given -> input.add(given.bytes());
+            case ToAgent.Preload given -> orRefuse(() -> preload(given.bytes()));
             case ToAgent.OutputTaken taken -> output.taken(taken.bytes());
             case ToAgent.Signal forwarded -> forward(forwarded.signal());
             case ToAgent.End end -> end(end.signal());
@@ -282,6 +313,7 @@ public final class NodeJob implements PmiOwner {
 
     private void sweep() {
         stage = Stage.SWEEPING;
+        preloader = null;
         if (linger != null) {
             linger.cancel();
         }

@@ -43,7 +43,7 @@ final class RankStarter {
     private final List<ResolvedProgram> commands = new ArrayList<>();
     private final @Nullable List<Share> shares;
 
-    RankStarter(JobSpec spec, NodeLogin login, Mark mark) {
+    RankStarter(JobSpec spec, List<JobSpec.Program> unresolved, NodeLogin login, Mark mark) {
         this.spec = spec;
         this.login = login;
         this.mark = mark;
@@ -52,7 +52,7 @@ final class RankStarter {
             ResolvedProgram program = programs.computeIfAbsent(
                     rank.program(),
                     index -> Programs.resolve(
-                            spec.programs().get(index), login, spec.settings().loginWins()));
+                            unresolved.get(index), login, spec.settings().loginWins()));
             commands.add(Wrappers.wrap(program, rank.wrapper()));
         }
         requireDescriptors();

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import jrun.agent.NodeAgent;
+import jrun.agent.Sideline;
 import jrun.linux.EventLoop;
 import jrun.linux.Fd;
 import jrun.linux.OsText;
@@ -38,6 +39,7 @@ public final class Uplink {
     private final List<Route> trying = new ArrayList<>();
     private boolean tunnelTried;
     private @Nullable NodeAgent agent;
+    private @Nullable Sideline sideline;
     private @Nullable Route chosen;
     private @Nullable Liveness liveness;
 
@@ -47,7 +49,8 @@ public final class Uplink {
         this.login = Proc.columns(environment.getOrDefault("SSH_CONNECTION", ""));
     }
 
-    public void open(NodeAgent owner) {
+    public void open(NodeAgent owner, Sideline beside) {
+        sideline = beside;
         agent = owner;
         byte[] client = login.isEmpty()
                 ? new byte[0]
@@ -123,7 +126,9 @@ public final class Uplink {
             scheduleBeat(route, liveness);
         }
         liveness.heard();
-        agent().receive(message);
+        if (!Objects.requireNonNull(sideline).takes(message)) {
+            agent().receive(message);
+        }
     }
 
     private void ended(Route route) {
