@@ -1,0 +1,29 @@
+package jrun.launcher.simulation;
+
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntSupplier;
+import jrun.launcher.caller.Caller;
+import jrun.launcher.cli.CommandLine;
+import jrun.launcher.job.Job;
+import jrun.launcher.job.SpawnPlacer;
+import jrun.launcher.job.Specs;
+import jrun.launcher.request.Command;
+import jrun.protocol.Inheritance;
+
+/** Makes jobs from command lines. */
+public final class Jobs {
+    private Jobs() {}
+
+    public static Command.Run parse(String line) {
+        return (Command.Run) CommandLine.parse(new Caller(List.of(line.split(" ")), Map.of(), "/"), List.of());
+    }
+
+    public static Job of(Command.Run run, IntSupplier numbers) {
+        return new Job(
+                "id",
+                new Specs(run.job(), Map.of(), new Inheritance(0, -1, 0, 1024), false, List.of()),
+                new SpawnPlacer(run.job(), Map.of(), file -> List.of()),
+                numbers);
+    }
+}
