@@ -35,7 +35,14 @@ class ChildTest {
     private static Ended run(String script) throws IOException {
         Fd.Pair pipe = Fd.pipe();
         int nothing = Fd.openNull();
-        Child child = Child.start("/bin/sh", List.of("sh", "-c", script), Map.of("PATH", "/usr/bin:/bin"), "/", nothing, pipe.write(), nothing);
+        Child child = Child.start(
+                "/bin/sh",
+                List.of("sh", "-c", script),
+                Map.of("PATH", "/usr/bin:/bin"),
+                "/",
+                nothing,
+                pipe.write(),
+                nothing);
         Fd.close(nothing);
         Fd.close(pipe.write());
         try (InputStream output = FdStreams.input(pipe.read())) {

@@ -17,7 +17,9 @@ class OsTextTest {
     void utf8IsOrdinaryText() {
         String text = "é \uFFFD \uD83D\uDC80";
         assertThat(OsText.decode(text.getBytes(UTF_8))).isEqualTo(text);
-        assertThat(OsText.encode(text + "\uDCFF")).startsWith(text.getBytes(UTF_8)).endsWith((byte) 0xFF);
+        assertThat(OsText.encode(text + "\uDCFF"))
+                .startsWith(text.getBytes(UTF_8))
+                .endsWith((byte) 0xFF);
     }
 
     @Test

@@ -54,7 +54,12 @@ public final class Specs {
 
     /** Slurm sets these for the one node that the caller is on, when it has given the job GPUs. */
     private static final Set<String> SLURM_GPUS = Set.of(
-            "SLURM_JOB_GPUS", "SLURM_STEP_GPUS", "CUDA_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES", "GPU_DEVICE_ORDINAL", "ZE_AFFINITY_MASK");
+            "SLURM_JOB_GPUS",
+            "SLURM_STEP_GPUS",
+            "CUDA_VISIBLE_DEVICES",
+            "ROCR_VISIBLE_DEVICES",
+            "GPU_DEVICE_ORDINAL",
+            "ZE_AFFINITY_MASK");
 
     private final JobRequest request;
     private final Map<String, String> environment;

@@ -29,7 +29,8 @@ final class Branch {
         int count = Math.min(fanout, (int) Math.ceil(Math.sqrt(hosts.size())));
         var groups = new ArrayList<List<T>>();
         for (int i = 0; i < count; i++) {
-            groups.add(hosts.subList((int) ((long) hosts.size() * i / count), (int) ((long) hosts.size() * (i + 1) / count)));
+            groups.add(hosts.subList(
+                    (int) ((long) hosts.size() * i / count), (int) ((long) hosts.size() * (i + 1) / count)));
         }
         return groups;
     }

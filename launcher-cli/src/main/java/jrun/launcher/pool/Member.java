@@ -15,14 +15,18 @@ final class Member {
     final List<Waiter> waiters = new ArrayList<>();
 
     /** The branch that this agent relays for, and the one that it is reached through. */
-    @Nullable Branch leads;
+    @Nullable
+    Branch leads;
 
-    @Nullable Branch follows;
+    @Nullable
+    Branch follows;
 
     /** These two are set at check-in. */
-    @Nullable Link link;
+    @Nullable
+    Link link;
 
-    @Nullable Agent agent;
+    @Nullable
+    Agent agent;
 
     Member(int number, Host host) {
         this.number = number;

@@ -71,7 +71,7 @@ public final class Pool implements Agents {
         }
         var remote = new ArrayList<Member>();
         for (Host host : hosts) {
-            Member member = byHost.containsKey(host) ? byHost.get(host) : inProcess(host);
+            Member member = byHost.containsKey(host) ? byHost.get(host) : inProcess(host, logins);
             if (member == null) {
                 member = enrol(host);
                 remote.add(member);
@@ -174,9 +174,9 @@ public final class Pool implements Agents {
         return member;
     }
 
-    /** This process cannot change its group, so with -sg even the launching host gets a separate agent. */
-    private @Nullable Member inProcess(Host host) {
-        if (access.group() != null) {
+    /** This process can neither change its group nor join a job step, so then even this host gets a separate agent. */
+    private @Nullable Member inProcess(Host host, Logins logins) {
+        if (access.group() != null || logins.isInStep(host)) {
             return null;
         } else if (access.launcher() == Access.Launcher.LOCAL) {
             return startHere(host, host.name());
@@ -294,7 +294,10 @@ public final class Pool implements Agents {
             var table = new ArrayList<TcpTable.Entry>();
             for (Member member : List.copyOf(members.values())) {
                 if (member.link != null && member.link.beat(() -> readOnce(table))) {
-                    lose(member, "it is cut off: nothing sent to it was acknowledged within --lost-timeout (" + lostMillis / 1000.0 + " s)");
+                    lose(
+                            member,
+                            "it is cut off: nothing sent to it was acknowledged within --lost-timeout ("
+                                    + lostMillis / 1000.0 + " s)");
                     starter.abort(member.number);
                 }
             }
@@ -311,7 +314,13 @@ public final class Pool implements Agents {
 
     private void checkIn(Member member, Link link, FromAgent.CheckIn hello) {
         member.link = link;
-        member.agent = new Agent(member.number, hello.machine(), hello.hostName(), hello.pid(), link instanceof LocalAgent, link.route());
+        member.agent = new Agent(
+                member.number,
+                hello.machine(),
+                hello.hostName(),
+                hello.pid(),
+                link instanceof LocalAgent,
+                link.route());
         if (member.leads != null) {
             member.leads.recruit();
         }

@@ -99,7 +99,9 @@ public final class Relay implements PoolUser {
     private void passUp(int agent, FromAgent message) {
         Integer number = theirNumber.get(agent);
         if (number != null) {
-            int bulk = message instanceof FromAgent.OfJob job && job.news() instanceof FromAgent.Output output ? output.bytes().length : 64;
+            int bulk = message instanceof FromAgent.OfJob job && job.news() instanceof FromAgent.Output output
+                    ? output.bytes().length
+                    : 64;
             upwards.add(new FromAgent.Parcel(number, message), bulk);
         }
     }

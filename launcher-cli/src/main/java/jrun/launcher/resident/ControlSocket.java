@@ -57,7 +57,6 @@ public final class ControlSocket {
         return Files.exists(path);
     }
 
-
     private void accept() {
         while (server.isOpen()) {
             try {

@@ -10,13 +10,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Function;
-import jrun.launcher.streams.PreloadFiles;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import jrun.launcher.caller.CallerProcess;
 import jrun.launcher.caller.Console;
 import jrun.launcher.hosts.HostList;
@@ -41,6 +40,7 @@ import jrun.launcher.request.JobRequest;
 import jrun.launcher.streams.Chunk;
 import jrun.launcher.streams.InputPump;
 import jrun.launcher.streams.OutputPump;
+import jrun.launcher.streams.PreloadFiles;
 import jrun.linux.Entropy;
 import jrun.protocol.FromAgent;
 import jrun.protocol.Question;
@@ -88,7 +88,12 @@ final class JobDriver implements PoolUser, RunningJob {
         files = extras == null ? null : new PreloadFiles(request.programs(), extras, caller.caller());
         job = new Job(
                 HexFormat.of().formatHex(Entropy.bytes(6)),
-                new Specs(request, environment, caller.inheritance(), tracer != null, files == null ? List.of() : files.list()),
+                new Specs(
+                        request,
+                        environment,
+                        caller.inheritance(),
+                        tracer != null,
+                        files == null ? List.of() : files.list()),
                 new SpawnPlacer(request, environment, file -> HostList.read(new CallerFiles(caller.caller()), file)
                         .slots()),
                 () -> pool.newJob(this));
@@ -213,7 +218,12 @@ final class JobDriver implements PoolUser, RunningJob {
             case Effect.Acquire acquire -> pool.acquire(acquire.hosts(), logins, this);
             case Effect.FeedInput feed -> feedInput(feed.job(), feed.agents());
             case Effect.SendFiles send ->
-                pump("the files to preload", Objects.requireNonNull(files), send.job(), send.agents(), ToAgent.Preload::new);
+                pump(
+                        "the files to preload",
+                        Objects.requireNonNull(files),
+                        send.job(),
+                        send.agents(),
+                        ToAgent.Preload::new);
             case Effect.WakeAt wake ->
                 timers.add(loop.timer(
                         Math.ceilDiv(wake.nanos() - System.nanoTime(), 1_000_000), () -> handle(new Event.Tick())));
@@ -244,7 +254,12 @@ final class JobDriver implements PoolUser, RunningJob {
         }
     }
 
-    private void pump(String what, InputPump.Source source, int number, List<Integer> agents, Function<byte[], ToAgent.Order> wrap) {
+    private void pump(
+            String what,
+            InputPump.Source source,
+            int number,
+            List<Integer> agents,
+            Function<byte[], ToAgent.Order> wrap) {
         if (input != null) {
             input.stop();
         }
@@ -252,7 +267,8 @@ final class JobDriver implements PoolUser, RunningJob {
                 source,
                 agents,
                 (readers, bytes) -> order(readers, number, wrap.apply(bytes)),
-                lost -> cancel(new Failure.Stated(Failure.CANNOT_LAUNCH, "cannot read " + what + ": " + lost.getMessage())));
+                lost -> cancel(
+                        new Failure.Stated(Failure.CANNOT_LAUNCH, "cannot read " + what + ": " + lost.getMessage())));
         Loop.background("input", input);
     }
 

@@ -25,7 +25,10 @@ public final class InputPump implements Runnable {
 
     /** {@code send} gets agents and bytes; no bytes mark the end. */
     public InputPump(
-            Source source, List<Integer> agents, BiConsumer<List<Integer>, byte[]> send, Consumer<IOException> onFailure) {
+            Source source,
+            List<Integer> agents,
+            BiConsumer<List<Integer>, byte[]> send,
+            Consumer<IOException> onFailure) {
         this.source = source;
         window = Math.min(ALL_NODES_WINDOW / agents.size(), 2 << 20);
         this.send = send;

@@ -65,7 +65,8 @@ public final class PreloadFiles implements InputPump.Source {
 
     private void add(String typed, Path path) throws IOException {
         if (!Files.isRegularFile(path) || !Files.isReadable(path)) {
-            throw new UsageException("cannot preload " + typed + ": there is no readable file of that name on this host");
+            throw new UsageException(
+                    "cannot preload " + typed + ": there is no readable file of that name on this host");
         }
         String name = JobSpec.File.nameOf(typed);
         Path other = byName.putIfAbsent(name, path);
@@ -73,7 +74,8 @@ public final class PreloadFiles implements InputPump.Source {
             files.add(new JobSpec.File(name, Files.size(path), Files.isExecutable(path)));
             paths.add(path);
         } else if (!Files.isSameFile(other, path)) {
-            throw new UsageException("cannot preload both " + other + " and " + path + ": they would have one name on the nodes");
+            throw new UsageException(
+                    "cannot preload both " + other + " and " + path + ": they would have one name on the nodes");
         }
     }
 }

@@ -39,16 +39,21 @@ class LifecycleSimulationTest {
             assertThat(run.finishes).as(which).hasSize(1);
             Failure failure = run.finishes.getFirst().failure();
             seen.add(failure == null ? "success" : failure.getClass().getSimpleName());
-            int succeeded = run.nodes.stream().mapToInt(node -> node.agent.succeeded).sum();
+            int succeeded =
+                    run.nodes.stream().mapToInt(node -> node.agent.succeeded).sum();
             if (failure == null) {
                 // Ranks that all leave with 0 before the same barrier are a program that uses less of PMI.
-                assertThat(succeeded == run.size || run.allLeaveTogether()).as(which).isTrue();
+                assertThat(succeeded == run.size || run.allLeaveTogether())
+                        .as(which)
+                        .isTrue();
             } else {
                 assertThat(run.faults).as(which).isPositive();
                 assertThat(failure.status()).as(which).isBetween(1, 255);
             }
             if (failure instanceof Failure.OfRank blamed) {
-                assertThat(run.scripts.get(blamed.rank().rank()).fault()).as(which).isNotEqualTo(Fault.NONE);
+                assertThat(run.scripts.get(blamed.rank().rank()).fault())
+                        .as(which)
+                        .isNotEqualTo(Fault.NONE);
             }
             if (failure instanceof Failure.HostsFailed || failure instanceof Failure.Refused) {
                 assertThat(run.nodes).as(which).noneMatch(node -> node.agent.started);
@@ -57,7 +62,14 @@ class LifecycleSimulationTest {
         }
         assertThat(seen)
                 .containsExactlyInAnyOrder(
-                        "success", "HostsFailed", "Refused", "HostLost", "Exited", "Aborted", "Deserted", "Interrupted");
+                        "success",
+                        "HostsFailed",
+                        "Refused",
+                        "HostLost",
+                        "Exited",
+                        "Aborted",
+                        "Deserted",
+                        "Interrupted");
     }
 
     private static final class Node {
@@ -82,7 +94,8 @@ class LifecycleSimulationTest {
         Run(int seed) {
             random = new Random(seed * 0x9E3779B97F4A7C15L);
             size = 1 + random.nextInt(8);
-            String line = "-np " + size + " -H n[1-" + (1 + random.nextInt(4)) + "] " + (rarely(5) ? "--keep-going " : "") + "/app";
+            String line = "-np " + size + " -H n[1-" + (1 + random.nextInt(4)) + "] "
+                    + (rarely(5) ? "--keep-going " : "") + "/app";
             job = Jobs.of(commands.computeIfAbsent(line, Jobs::parse), () -> 1);
             for (int rank = 0; rank < size; rank++) {
                 Fault fault = fault(12) ? Fault.values()[1 + random.nextInt(4)] : Fault.NONE;
@@ -112,7 +125,8 @@ class LifecycleSimulationTest {
                     feed(new Event.Tick());
                 } else {
                     int choice = random.nextInt(choices);
-                    (choice < queues.size() ? queues.get(choice).remove() : unordered.remove(choice - queues.size())).run();
+                    (choice < queues.size() ? queues.get(choice).remove() : unordered.remove(choice - queues.size()))
+                            .run();
                     injectFaults();
                 }
             }
@@ -120,7 +134,8 @@ class LifecycleSimulationTest {
 
         private void injectFaults() {
             if (fault(400)) {
-                feed(new Event.Signalled(List.of(Signals.INT, Signals.TERM, Signals.KILL).get(random.nextInt(3))));
+                feed(new Event.Signalled(
+                        List.of(Signals.INT, Signals.TERM, Signals.KILL).get(random.nextInt(3))));
             } else if (rarely(100)) {
                 feed(new Event.Signalled(Signals.USR1));
             } else if (!nodes.isEmpty() && fault(400)) {

@@ -27,8 +27,8 @@ import jrun.protocol.wire.Codec;
 import org.junit.jupiter.api.Test;
 
 /**
- * The real pool, relays, lifecycle, codec and PMI servers, with simulated logins and ranks. The coordinator has a thread
- * to itself, so that its cost can be told from everyone else's. -Dhosts=4096 runs the size that the docs report.
+ * The real pool, relays, lifecycle, codec and PMI servers, with simulated logins and ranks. The coordinator has a
+ * thread to itself, so that its cost can be told from everyone else's. -Dhosts=4096 runs the size that the docs report.
  */
 class ScaleSimulationTest {
     private static final int RANKS_PER_HOST = 64;
@@ -58,7 +58,8 @@ class ScaleSimulationTest {
 
         Cluster(int hosts) {
             this.hosts = hosts;
-            command = Jobs.parse("--connect-timeout 600 --fanout " + FANOUT + " -ppn " + RANKS_PER_HOST + " -H n[1-" + hosts + "] /app");
+            command = Jobs.parse("--connect-timeout 600 --fanout " + FANOUT + " -ppn " + RANKS_PER_HOST + " -H n[1-"
+                    + hosts + "] /app");
             pool = new Pool(coordinator, command.access(), board -> new Nodes(board, true));
             job = Jobs.of(command, () -> pool.newJob(this));
         }
@@ -68,10 +69,15 @@ class ScaleSimulationTest {
             assertThat(finish.orTimeout(10, TimeUnit.MINUTES).join().failure()).isNull();
             var threads = (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
             System.out.println(CompletableFuture.supplyAsync(
-                            () -> "%d hosts x %d ranks: the coordinator has %d connections, moves %.1f MB, allocates %d MB and takes %.2f s of CPU"
-                                    .formatted(hosts, RANKS_PER_HOST, connections.get(), bytes.get() / 1e6,
-                                            threads.getCurrentThreadAllocatedBytes() / 1_000_000,
-                                            threads.getCurrentThreadCpuTime() / 1e9),
+                            () ->
+                                    "%d hosts x %d ranks: the coordinator has %d connections, moves %.1f MB, allocates %d MB and takes %.2f s of CPU"
+                                            .formatted(
+                                                    hosts,
+                                                    RANKS_PER_HOST,
+                                                    connections.get(),
+                                                    bytes.get() / 1e6,
+                                                    threads.getCurrentThreadAllocatedBytes() / 1_000_000,
+                                                    threads.getCurrentThreadCpuTime() / 1e9),
                             coordinator)
                     .join());
             return this;
@@ -97,14 +103,19 @@ class ScaleSimulationTest {
                 if (effect instanceof Effect.Send send) {
                     pool.send(send.agent(), send.message());
                 } else if (effect instanceof Effect.Acquire acquire) {
-                    pool.acquire(acquire.hosts(), new Logins(command.access(), command.access().connectTimeout(), Map.of(), "/"), this);
+                    pool.acquire(
+                            acquire.hosts(),
+                            new Logins(command.access(), command.access().connectTimeout(), Map.of(), "/"),
+                            this);
                 } else if (effect instanceof Effect.Finish end) {
                     finish.complete(end);
                 }
             }
         }
 
-        /** Only the coordinator's own connections are encoded: below them, nodes share one copy of what they are sent. */
+        /**
+         * Only the coordinator's own connections are encoded: below them, nodes share one copy of what they are sent.
+         */
         private final class Nodes implements Starter {
             private final Switchboard board;
             private final boolean encoded;
@@ -130,15 +141,18 @@ class ScaleSimulationTest {
                     Consumer<FromAgent> up = message -> {
                         if (encoded) {
                             ByteBuffer frame = counted(Codec.encode(FromAgent.class, message));
-                            coordinator.execute(() -> board.received(agent, this, Codec.decode(FromAgent.class, frame)));
+                            coordinator.execute(
+                                    () -> board.received(agent, this, Codec.decode(FromAgent.class, frame)));
                         } else {
                             board.received(agent, this, message);
                         }
                     };
                     // Reading a key has a node index them all, which one process can only afford for a sample.
                     int sample = hosts / 4 * RANKS_PER_HOST;
-                    ranks = new SimulatedAgent(nodes, System::nanoTime, rank -> new Script(Fault.NONE, 0, false, rank % sample == 0), up);
-                    relay = new Relay(nodes, Map.of(), up, access -> new Pool(nodes, access, inner -> new Nodes(inner, false)));
+                    ranks = new SimulatedAgent(
+                            nodes, System::nanoTime, rank -> new Script(Fault.NONE, 0, false, rank % sample == 0), up);
+                    relay = new Relay(
+                            nodes, Map.of(), up, access -> new Pool(nodes, access, inner -> new Nodes(inner, false)));
                 }
 
                 @Override

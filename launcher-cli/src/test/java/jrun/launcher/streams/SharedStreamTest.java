@@ -64,7 +64,9 @@ class SharedStreamTest {
     }
 
     private static List<String> linesOf(int rank, String prefix) {
-        return IntStream.range(0, 5).mapToObj(line -> prefix + "rank " + rank + " line " + line).toList();
+        return IntStream.range(0, 5)
+                .mapToObj(line -> prefix + "rank " + rank + " line " + line)
+                .toList();
     }
 
     private static Chunk chunk(int rank, String text, boolean last) {

@@ -32,16 +32,21 @@ class CodecTest {
 
     @Test
     void aMessageComesBackEqual() {
-        assertThat(Codec.decode(ToAgent.class, Codec.encode(ToAgent.class, PREPARE))).isEqualTo(PREPARE);
+        assertThat(Codec.decode(ToAgent.class, Codec.encode(ToAgent.class, PREPARE)))
+                .isEqualTo(PREPARE);
     }
 
     @Test
     void whatParcelsShareIsSentOnceAndStaysShared() {
         var input = new ToAgent.ForJob(1, new ToAgent.Input(new byte[100_000]));
-        var forward = new ToAgent.Forward(IntStream.range(0, 50).mapToObj(agent -> new ToAgent.Parcel(agent, input)).toList());
+        var forward = new ToAgent.Forward(IntStream.range(0, 50)
+                .mapToObj(agent -> new ToAgent.Parcel(agent, input))
+                .toList());
         ByteBuffer once = Codec.encode(ToAgent.class, forward);
         assertThat(once.limit()).isBetween(100_000, 102_000);
-        assertThat(Codec.encode(ToAgent.class, Codec.decode(ToAgent.class, once)).limit()).isEqualTo(once.limit());
+        assertThat(Codec.encode(ToAgent.class, Codec.decode(ToAgent.class, once))
+                        .limit())
+                .isEqualTo(once.limit());
     }
 
     @Property(seed = "1", tries = 10_000)
@@ -53,6 +58,8 @@ class CodecTest {
         }
         int length = random.nextInt(4) == 0 ? random.nextInt(bytes.length) : bytes.length;
         Throwable thrown = catchThrowable(() -> Codec.decode(ToAgent.class, ByteBuffer.wrap(bytes, 0, length)));
-        assertThat(thrown == null || thrown instanceof ProtocolException).as("%s", thrown).isTrue();
+        assertThat(thrown == null || thrown instanceof ProtocolException)
+                .as("%s", thrown)
+                .isTrue();
     }
 }

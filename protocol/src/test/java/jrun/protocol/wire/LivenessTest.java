@@ -18,7 +18,8 @@ class LivenessTest {
 
     @Test
     void aPeerThatAcknowledgesNothingIsLostWithinTheTimeout() {
-        int beats = IntStream.range(1, 100).filter(beat -> isLost(3)).findFirst().orElseThrow();
+        int beats =
+                IntStream.range(1, 100).filter(beat -> isLost(3)).findFirst().orElseThrow();
         assertThat(beats * peer.intervalMillis()).isEqualTo(30_000);
     }
 

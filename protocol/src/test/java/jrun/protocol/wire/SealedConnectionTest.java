@@ -25,7 +25,8 @@ class SealedConnectionTest {
         final ByteArrayOutputStream down = new ByteArrayOutputStream();
         final List<FromAgent> heard = new ArrayList<>();
         final SealedConnection<ToAgent, FromAgent> agent;
-        final SealedConnection<FromAgent, ToAgent> coordinator = SealedConnection.accept(number -> number == 5 ? SECRET : null, down::writeBytes);
+        final SealedConnection<FromAgent, ToAgent> coordinator =
+                SealedConnection.accept(number -> number == 5 ? SECRET : null, down::writeBytes);
         final byte[] greeting;
 
         Wire(byte[] agentsSecret) {
@@ -77,7 +78,9 @@ class SealedConnectionTest {
         byte[] frame = wire.sent(checkIn("a"));
         frame[random.nextInt(frame.length)] ^= (byte) (1 << random.nextInt(8));
         Throwable thrown = catchThrowable(() -> wire.deliver(frame));
-        assertThat(thrown == null || thrown instanceof ProtocolException).as("%s", thrown).isTrue();
+        assertThat(thrown == null || thrown instanceof ProtocolException)
+                .as("%s", thrown)
+                .isTrue();
         assertThat(wire.heard).isEmpty();
     }
 
@@ -86,7 +89,9 @@ class SealedConnectionTest {
         var wire = new Wire(SECRET);
         var target = afterGreeting ? wire.coordinator : SealedConnection.accept(number -> SECRET, bytes -> {});
         Throwable thrown = catchThrowable(() -> target.received(ByteBuffer.wrap(garbage), wire.heard::add));
-        assertThat(thrown == null || thrown instanceof ProtocolException).as("%s", thrown).isTrue();
+        assertThat(thrown == null || thrown instanceof ProtocolException)
+                .as("%s", thrown)
+                .isTrue();
         assertThat(wire.heard).isEmpty();
     }
 
@@ -101,7 +106,8 @@ class SealedConnectionTest {
         byte[] frame = wire.sent(checkIn("a"));
         var later = SealedConnection.accept(number -> SECRET, bytes -> {});
         later.received(ByteBuffer.wrap(wire.greeting), wire.heard::add);
-        assertThatThrownBy(() -> later.received(ByteBuffer.wrap(frame), wire.heard::add)).isInstanceOf(ProtocolException.class);
+        assertThatThrownBy(() -> later.received(ByteBuffer.wrap(frame), wire.heard::add))
+                .isInstanceOf(ProtocolException.class);
     }
 
     @Test
@@ -114,12 +120,14 @@ class SealedConnectionTest {
 
     @Test
     void aStrangerCannotAnnounceALargeFrame() {
-        assertThatThrownBy(() -> new Wire(SECRET).deliver(ByteBuffer.allocate(4).putInt(5000).array()))
+        assertThatThrownBy(() -> new Wire(SECRET)
+                        .deliver(ByteBuffer.allocate(4).putInt(5000).array()))
                 .hasMessage("a frame of 5000 bytes, where the limit is 4096");
     }
 
     @Test
     void theWireShowsNoText() {
-        assertThat(new String(new Wire(SECRET).welcomed().sent(checkIn("private")), ISO_8859_1)).doesNotContain("private");
+        assertThat(new String(new Wire(SECRET).welcomed().sent(checkIn("private")), ISO_8859_1))
+                .doesNotContain("private");
     }
 }

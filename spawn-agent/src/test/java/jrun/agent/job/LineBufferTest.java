@@ -34,7 +34,8 @@ class LineBufferTest {
     @Test
     void aLineIsHeldUpToTheLimitAndNoFurther() {
         var buffer = new LineBuffer();
-        assertThat(buffer.add(new byte[LineBuffer.MAX_LINE], LineBuffer.MAX_LINE)).isEmpty();
+        assertThat(buffer.add(new byte[LineBuffer.MAX_LINE], LineBuffer.MAX_LINE))
+                .isEmpty();
         assertThat(buffer.add(new byte[1], 1).length).isEqualTo(LineBuffer.MAX_LINE + 1);
     }
 }
