@@ -1,15 +1,50 @@
 package jrun.launcher.status;
 
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.util.concurrent.locks.LockSupport;
 import jrun.launcher.caller.CallerProcess;
 import jrun.launcher.caller.Console;
+import jrun.launcher.diagnose.format.Colours;
 import jrun.launcher.request.Command;
+import jrun.linux.PrivateDirectory;
 
-/** The command. */
+/** {@code jrun status}. */
 public final class Status {
+    private static final int NO_SUCH_JOB = 1;
+    private static final long WATCH_NANOS = 1_000_000_000;
+    private static final String CLEAR_SCREEN = "\033[H\033[J";
+
     private Status() {}
 
     public static int run(Command.Status command, CallerProcess caller, Console console) throws IOException {
-        throw new IOException("jrun status is not built yet");
+        var directory = PrivateDirectory.forSockets();
+        if (Files.exists(directory.path(), LinkOption.NOFOLLOW_LINKS)) {
+            // This says what is wrong with a directory in which no job could have put its socket.
+            directory.create();
+        }
+        boolean redraws = command.watch() && !command.json() && caller.stdoutIsTerminal() && Colours.understandsEscapes(caller);
+        for (boolean first = true; ; first = false) {
+            Census census = Census.take(command);
+            if (command.job() != null && census.jobs().isEmpty()) {
+                census.warnings().forEach(console::say);
+                console.say(first
+                        ? "no job " + command.job() + " of yours was started on this host and still runs\njrun status lists the jobs."
+                        : "job " + command.job() + " has ended");
+                return first ? NO_SUCH_JOB : 0;
+            }
+            if (command.json()) {
+                console.print(StatusJson.of(census).toLine());
+            } else {
+                console.print((redraws ? CLEAR_SCREEN : first ? "" : "\n") + StatusText.of(census, Colours.ofStdout(caller)));
+            }
+            census.warnings().forEach(console::say);
+            console.sync();
+            if (!command.watch()) {
+                return 0;
+            }
+            LockSupport.parkNanos(WATCH_NANOS);
+        }
     }
 }
