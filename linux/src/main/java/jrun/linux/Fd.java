@@ -2,6 +2,7 @@ package jrun.linux;
 
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
 
 /** File descriptors. Every one made here is closed on exec. */
 public final class Fd {
@@ -15,11 +16,19 @@ public final class Fd {
     private static final int F_SETPIPE_SZ = 1031;
     private static final int FIONREAD = 0x541B;
     private static final int O_RDWR = 2;
-    private static final ThreadLocal<Staging> STAGING = ThreadLocal.withInitial(Staging::new);
+    private static final ThreadLocal<@Nullable Staging> STAGING = new ThreadLocal<>();
 
-    private static final class Staging {
-        final ByteBuffer bytes = ByteBuffer.allocateDirect(CHUNK);
-        final long address = MemorySegment.ofBuffer(bytes).address();
+    /** Bytes pass through C memory. Hundreds of threads only ever move a few, so theirs stays small. */
+    private record Staging(ByteBuffer bytes, long address) {
+        static Staging withRoomFor(int size) {
+            Staging staging = STAGING.get();
+            if (staging == null || staging.bytes.capacity() < size) {
+                ByteBuffer bytes = ByteBuffer.allocateDirect(size <= 8192 ? 8192 : CHUNK);
+                staging = new Staging(bytes, MemorySegment.ofBuffer(bytes).address());
+                STAGING.set(staging);
+            }
+            return staging;
+        }
     }
 
     /** A pipe's ends. Either end of a socket pair can both read and write. */
@@ -66,7 +75,7 @@ public final class Fd {
 
     /** Gives the number of bytes read, 0 at the end, or -errno. */
     public static int read(int fd, byte[] into, int offset, int length) {
-        Staging staging = STAGING.get();
+        Staging staging = Staging.withRoomFor(Math.min(length, CHUNK));
         int count = Libc.call("read", fd, staging.address, Math.min(length, CHUNK));
         if (count > 0) {
             staging.bytes.get(0, into, offset, count);
@@ -76,8 +85,8 @@ public final class Fd {
 
     /** Gives the number of bytes written, or -errno. */
     public static int write(int fd, byte[] from, int offset, int length) {
-        Staging staging = STAGING.get();
         int count = Math.min(length, CHUNK);
+        Staging staging = Staging.withRoomFor(count);
         staging.bytes.put(0, from, offset, count);
         return Libc.call("write", fd, staging.address, count);
     }

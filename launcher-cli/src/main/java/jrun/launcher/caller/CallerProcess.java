@@ -12,6 +12,7 @@ import jrun.protocol.Inheritance;
  * and it lets a resident coordinator learn all about a client from its pid.
  */
 public record CallerProcess(
+        String pid,
         Caller caller,
         Inheritance inheritance,
         boolean stdinIsEmpty,
@@ -34,6 +35,7 @@ public record CallerProcess(
                 softLimit(limits, "Max core file size"),
                 softLimit(limits, "Max open files"));
         return new CallerProcess(
+                pid,
                 caller,
                 inheritance,
                 Proc.link("/proc/" + pid + "/fd/0").equals("/dev/null"),

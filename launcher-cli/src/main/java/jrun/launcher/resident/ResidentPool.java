@@ -171,7 +171,9 @@ final class ResidentPool {
         } else if (command instanceof Command.Doctor doctor) {
             admitted = coordinator != null && suits(doctor.access());
         } else {
-            admitted = !(command instanceof Command.Down);
+            // Both have to outlast this pool.
+            admitted =
+                    !(command instanceof Command.Down) && !(command instanceof Command.Status status && status.watch());
         }
         admitted &= !closing;
         users += admitted && usesAgents(command) ? 1 : 0;

@@ -140,6 +140,11 @@ final class JobDriver implements PoolUser, RunningJob {
     }
 
     @Override
+    public void showProgress(String line) {
+        output.showProgress(line);
+    }
+
+    @Override
     public void cancel(Failure why) {
         post(new Event.Cancel(why));
     }

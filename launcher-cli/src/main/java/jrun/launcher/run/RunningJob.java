@@ -20,6 +20,9 @@ public interface RunningJob {
     /** Writes to the caller's stderr, in order with the ranks' output. The text is not changed. */
     void write(String text);
 
+    /** Shows one line on a terminal until the next call, or until anything else is written. "" erases it. */
+    void showProgress(String line);
+
     /** Ends the job, unless something else already has. */
     void cancel(Failure why);
 }

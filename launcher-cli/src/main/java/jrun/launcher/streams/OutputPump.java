@@ -10,6 +10,7 @@ import java.util.function.Consumer;
 import jrun.launcher.caller.Console;
 import jrun.launcher.pool.Loop;
 import jrun.launcher.request.JobRequest;
+import jrun.linux.OsText;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +31,8 @@ public final class OutputPump {
     private final LastWords lastWords;
     private final Consumer<IOException> onFailure;
     private @Nullable IOException failure;
+    private boolean progressShown;
+    private boolean ranksHaveWritten;
     private boolean closed;
 
     /** After {@code onFailure} has been called, ranks' output is dropped. */
@@ -58,6 +61,8 @@ public final class OutputPump {
 
     public void write(Chunk chunk, Runnable afterwards) {
         queue.add(() -> {
+            drawProgress("");
+            ranksHaveWritten = true;
             lastWords.add(chunk);
             attempt(() -> (chunk.stderr() ? errSink : outSink).write(chunk, nowMillis()));
             afterwards.run();
@@ -67,6 +72,7 @@ public final class OutputPump {
     /** Writes jrun's own words to stderr as they are, in order with the ranks' output. */
     public void say(String text) {
         queue.add(() -> {
+            drawProgress("");
             try {
                 stderr.interject(text);
             } catch (IOException nowhereToSayIt) {
@@ -75,9 +81,22 @@ public final class OutputPump {
         });
     }
 
+    /** Once ranks write to the terminal, there is no place left for it. */
+    public void showProgress(String line) {
+        queue.add(() -> drawProgress(ranksHaveWritten ? "" : line));
+    }
+
+    private void drawProgress(String line) {
+        if (progressShown || !line.isEmpty()) {
+            progressShown = !line.isEmpty();
+            attempt(() -> console.err(OsText.encode("\r" + line + "\033[K")));
+        }
+    }
+
     /** Waits until all of the ranks' output is out, and gives the error if some was lost. */
     public @Nullable IOException drain() {
         await(() -> {
+            drawProgress("");
             for (Sink sink : List.of(outSink, errSink)) {
                 attempt(sink::finish);
             }
