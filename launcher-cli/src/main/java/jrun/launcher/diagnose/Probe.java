@@ -65,6 +65,10 @@ public final class Probe {
         return snapshot.worlds().stream().flatMap(world -> world.ranks().stream()).toList();
     }
 
+    boolean hasSeveralHosts() {
+        return parts.keySet().stream().map(Part::agent).distinct().count() > 1;
+    }
+
     /** Which hosts have not answered so far, a line for each reason. */
     public List<String> silence() {
         return Words.groups(silent.entrySet(), Map.Entry::getValue).entrySet().stream()
@@ -92,8 +96,7 @@ public final class Probe {
     /** None in a job that has shown no sign of MPI, or that has one host. */
     public List<Stuck> stuckConnections() {
         if (stuck == null) {
-            boolean severalHosts = parts.keySet().stream().map(Part::agent).distinct().count() > 1;
-            stuck = severalHosts && ranks().stream().anyMatch(Stall::hasContacted) ? findStuck() : List.of();
+            stuck = hasSeveralHosts() && ranks().stream().anyMatch(Stall::hasContacted) ? findStuck() : List.of();
         }
         return stuck;
     }

@@ -68,6 +68,14 @@ public record Stall(Step step, int size, List<RankView> waiting, List<RankView> 
                 live.stream().filter(waits.negate()).toList());
     }
 
+    int world() {
+        return (waiting.isEmpty() ? late : waiting).getFirst().world();
+    }
+
+    boolean isInMpi() {
+        return step == Step.CONTACT || step == Step.BARRIER;
+    }
+
     /** How far it has come, in a few words. */
     public String summary() {
         String share = waiting.size() + " of " + Words.count(size, "rank");

@@ -4,6 +4,8 @@ import java.time.Duration;
 import java.util.Objects;
 import java.util.function.Consumer;
 import jrun.launcher.caller.CallerProcess;
+import jrun.launcher.caller.Console;
+import jrun.launcher.diagnose.format.Colours;
 import jrun.launcher.job.Failure;
 import jrun.launcher.job.Milestone;
 import jrun.launcher.request.Access;
@@ -12,45 +14,84 @@ import jrun.launcher.run.RunningJob;
 import jrun.launcher.streams.LastWords;
 import org.jspecify.annotations.Nullable;
 
-/** Watches one job, on the thread that waits for it. */
+/**
+ * Watches one job, on the thread that waits for it. Every launch passes through here, so a job that ends within its
+ * first second, and has asked for nothing, loads no other class of this package.
+ */
 public final class Watcher {
+    private static final long FIRST_LOOK_MILLIS = 1000;
+
     private final JobRequest request;
+    private final CallerProcess caller;
+    private final boolean verbose;
+    private final long began = System.nanoTime();
+    private final @Nullable Journal journal;
     private @Nullable RunningJob job;
+    private volatile boolean interruptedBefore;
 
     public Watcher(JobRequest request, Access access, CallerProcess caller) {
         this.request = request;
+        this.caller = caller;
+        verbose = access.verbose();
+        JobRequest.Debugging asked = request.debugging();
+        journal = verbose || asked.timing() || asked.traceFile() != null ? new Journal(asked, verbose, caller, began) : null;
     }
 
     /** Who hears every step of the launch, on the coordinator's loop; null if nobody has asked. */
     public @Nullable Consumer<Milestone> tracer() {
-        return null;
+        return journal == null ? null : journal::record;
     }
 
     /** Comes before the job begins. */
     public void attach(RunningJob running) {
         job = running;
+        if (journal != null) {
+            journal.attach(running);
+        }
     }
 
     /** Returns when the job has ended, which a time limit makes it do. */
     public void watch() {
-        RunningJob running = Objects.requireNonNull(job);
-        Duration limit = request.ending().timeout();
-        if (limit != null && !running.awaitEnd(limit.toMillis())) {
-            running.cancel(new Failure.Stated(Failure.TIME_LIMIT, "the job has reached its time limit"));
+        JobRequest.Ending limits = request.ending();
+        if (!job().awaitEnd(Math.min(firstLook(limits.timeout()), firstLook(limits.initTimeout())))) {
+            boolean showsProgress = caller.stderrIsTerminal() && !verbose && Colours.understandsEscapes(caller);
+            new Vigil(job(), request, diagnosis(), began, showsProgress).keep();
         }
-        running.awaitEnd(Long.MAX_VALUE);
     }
 
     /** Ctrl-C has come, on another thread, and reaches the ranks when this returns. */
-    public void interrupted() {}
+    public void interrupted() {
+        boolean first = !interruptedBefore;
+        interruptedBefore = true;
+        if (first && request.debugging().interactiveRank() < 0 && System.nanoTime() - began > FIRST_LOOK_MILLIS * 1_000_000) {
+            String report = diagnosis().ofInterruption();
+            if (!report.isEmpty()) {
+                job().write(Console.formatted(report));
+            }
+        }
+    }
 
     /** Adds to the report of a failure what the nodes can tell about it. */
     public String explain(Failure failure, String report, LastWords lastWords) {
-        return report;
+        return failure instanceof Failure.OfRank ofRank
+                ? report.stripTrailing() + "\n" + diagnosis().ofFailure(ofRank, lastWords)
+                : report;
     }
 
     /** The last call. Gives an exit status for a job that has otherwise succeeded. */
     public int finish() {
-        return 0;
+        return journal == null || journal.close() ? 0 : Failure.CANNOT_LAUNCH;
+    }
+
+    private static long firstLook(@Nullable Duration limit) {
+        return limit == null ? FIRST_LOOK_MILLIS : Math.min(limit.toMillis(), FIRST_LOOK_MILLIS);
+    }
+
+    private Diagnosis diagnosis() {
+        return new Diagnosis(job(), request, caller.caller().environment());
+    }
+
+    private RunningJob job() {
+        return Objects.requireNonNull(job);
     }
 }

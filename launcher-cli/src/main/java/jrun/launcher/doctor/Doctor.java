@@ -1,16 +1,56 @@
 package jrun.launcher.doctor;
 
 import java.io.IOException;
+import java.util.List;
+import java.util.stream.Collectors;
 import jrun.launcher.caller.CallerProcess;
 import jrun.launcher.caller.Console;
+import jrun.launcher.diagnose.format.Colours;
+import jrun.launcher.diagnose.format.Words;
 import jrun.launcher.request.Command;
 import jrun.launcher.run.Coordinator;
 
-/** The command. */
+/** {@code jrun doctor}. */
 public final class Doctor {
+    private static final int UNHEALTHY = 1;
+    private static final int LEVEL_WIDTH = 6;
+    private static final int CHECK_WIDTH = 11;
+
     private Doctor() {}
 
-    public static int run(Command.Doctor command, Coordinator coordinator, CallerProcess caller, Console console) throws IOException {
-        throw new IOException("jrun doctor is not built yet");
+    public static int run(Command.Doctor command, Coordinator coordinator, CallerProcess caller, Console console)
+            throws IOException {
+        Examination examination = Examination.of(command, coordinator, caller, command.access().verbose() ? console::say : _ -> {});
+        List<Finding> shown = examination.findings().stream()
+                .filter(finding -> !command.quiet() || finding.level() == Finding.Level.FAILURE)
+                .toList();
+        if (command.json()) {
+            console.print(DoctorJson.of(examination, shown).toLine());
+        } else {
+            Colours colours = Colours.ofStdout(caller);
+            console.print(shown.stream().map(finding -> row(finding, colours)).collect(Collectors.joining())
+                    + (command.quiet() ? "" : "\n" + summary(examination)));
+        }
+        console.sync();
+        return examination.count(Finding.Level.FAILURE) > 0 ? UNHEALTHY : 0;
+    }
+
+    private static String row(Finding finding, Colours colours) {
+        String level = switch (finding.level()) {
+            case OK -> colours.green("ok") + "    ";
+            case NOTE -> colours.bold("note") + "  ";
+            case WARNING -> colours.yellow("warn") + "  ";
+            case FAILURE -> colours.red("FAIL") + "  ";
+        };
+        return level + finding.check() + " ".repeat(CHECK_WIDTH - finding.check().length())
+                + finding.inWords().replace("\n", "\n" + " ".repeat(LEVEL_WIDTH + CHECK_WIDTH)) + "\n";
+    }
+
+    private static String summary(Examination examination) {
+        long failures = examination.count(Finding.Level.FAILURE);
+        return Words.count(examination.hosts().size(), "host") + ": "
+                + (failures == 0 ? "nothing" : Words.count(failures, "finding")) + " that would break a job, "
+                + Words.count(examination.count(Finding.Level.WARNING), "warning") + ", "
+                + Words.count(examination.count(Finding.Level.NOTE), "note") + "\n";
     }
 }
