@@ -52,7 +52,7 @@ public final class Packager {
         Tools.run("rm", "-rf", tree.toString());
         Tools.run("cp", "-r", project.resolve("distribution/src/main/tree").toString(), tree.toString());
         Tools.run("cp", "-a", runtime().toString(), tree.resolve("runtime").toString());
-        putCipherProviderFirst(tree.resolve("runtime/conf/security/java.security"));
+        orderProviders(tree.resolve("runtime/conf/security/java.security"));
         Path libraries = Files.createDirectory(tree.resolve("lib/libraries"));
         var modules = new ArrayList<Path>();
         for (Path jar : jars) {
@@ -102,11 +102,11 @@ public final class Packager {
         return runtime;
     }
 
-    /** Providers are loaded in order until one has the algorithm. An agent needs none of those ahead of SunJCE. */
-    private static void putCipherProviderFirst(Path settings) throws IOException {
+    /** Providers are loaded in order until one has the algorithm. Agents need only the first two of these. */
+    private static void orderProviders(Path settings) throws IOException {
         var lines = new ArrayList<>(Files.readAllLines(settings));
         lines.removeIf(line -> line.isBlank() || line.startsWith("#") || line.startsWith("security.provider."));
-        List<String> providers = List.of("SunJCE", "SUN", "SunEC", "SunRsaSign");
+        List<String> providers = List.of("SUN", "SunJCE", "SunEC", "SunRsaSign");
         providers.forEach(name -> lines.add("security.provider." + (providers.indexOf(name) + 1) + "=" + name));
         Files.write(settings, lines);
     }

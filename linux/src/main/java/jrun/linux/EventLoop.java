@@ -116,6 +116,7 @@ public final class EventLoop implements Executor {
                     timers.remove().task.run();
                 }
                 runDeferred();
+                Heap.keepSmall();
             }
         } finally {
             stop();

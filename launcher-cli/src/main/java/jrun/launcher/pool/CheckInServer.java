@@ -2,13 +2,14 @@ package jrun.launcher.pool;
 
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufAllocator;
 import io.netty.buffer.Unpooled;
-import io.netty.channel.AdaptiveRecvByteBufAllocator;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
+import io.netty.channel.DefaultMaxMessagesRecvByteBufAllocator;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.channel.SimpleChannelInboundHandler;
 import io.netty.channel.nio.NioIoHandler;
@@ -16,6 +17,7 @@ import io.netty.channel.socket.SocketChannel;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.nio.ByteBuffer;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -49,14 +51,13 @@ final class CheckInServer {
         return addresses.stream().map(InetAddress::getAddress).toList();
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored")
     private int listen(Access access) throws LoginFailure {
         var group = new MultiThreadIoEventLoopGroup(
                 1, Thread.ofPlatform().daemon().name("check-in").factory(), NioIoHandler.newFactory());
         ServerBootstrap bootstrap = new ServerBootstrap()
                 .group(group)
                 .channelFactory(NioServerSocketChannel::new)
-                .childOption(ChannelOption.RECVBUF_ALLOCATOR, new AdaptiveRecvByteBufAllocator(64, 2048, 256 << 10))
+                .childOption(ChannelOption.RECVBUF_ALLOCATOR, new OneReadBuffer())
                 .childHandler(new ChannelInitializer<SocketChannel>() {
                     @Override
                     protected void initChannel(SocketChannel channel) {
@@ -79,8 +80,31 @@ final class CheckInServer {
         throw new LoginFailure(LoginFailure.Cause.NO_PORT, trouble);
     }
 
-    // A failed write or close shows as the channel going inactive.
-    @SuppressWarnings("FutureReturnValueIgnored")
+    /** What is read is copied at once, so every read on the one thread can use the same memory. */
+    private static final class OneReadBuffer extends DefaultMaxMessagesRecvByteBufAllocator {
+        private static final int SIZE = 256 << 10;
+
+        private final ByteBuf buffer =
+                Unpooled.unreleasableBuffer(Unpooled.wrappedBuffer(ByteBuffer.allocateDirect(SIZE)));
+
+        @Override
+        @SuppressWarnings("deprecation")
+        public Handle newHandle() {
+            return new MaxMessageHandle() {
+                @Override
+                public int guess() {
+                    return SIZE;
+                }
+
+                @Override
+                public ByteBuf allocate(ByteBufAllocator unused) {
+                    return buffer.clear();
+                }
+            };
+        }
+    }
+
+    /** A failed write or close shows as the channel going inactive. */
     private final class Connection extends SimpleChannelInboundHandler<ByteBuf> {
         private final SealedLink link;
 

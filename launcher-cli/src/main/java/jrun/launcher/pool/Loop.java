@@ -5,6 +5,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import jrun.linux.Heap;
 
 /** The one thread that owns the state of the pool and its jobs. Other threads hand it tasks, which must not block. */
 public final class Loop implements Executor {
@@ -40,6 +41,7 @@ public final class Loop implements Executor {
         return () -> {
             try {
                 task.run();
+                Heap.keepSmall();
             } catch (RuntimeException | Error bug) {
                 onBug.accept(bug);
             }

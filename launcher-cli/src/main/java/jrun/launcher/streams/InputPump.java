@@ -30,7 +30,7 @@ public final class InputPump implements Runnable {
             BiConsumer<List<Integer>, byte[]> send,
             Consumer<IOException> onFailure) {
         this.source = source;
-        window = Math.min(ALL_NODES_WINDOW / agents.size(), 2 << 20);
+        window = Math.min(ALL_NODES_WINDOW / agents.size(), 1 << 20);
         this.send = send;
         this.onFailure = onFailure;
         agents.forEach(agent -> untaken.put(agent, 0));

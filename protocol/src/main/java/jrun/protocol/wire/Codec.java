@@ -36,18 +36,25 @@ public final class Codec {
             Type[] types,
             @Nullable Constructor<?> constructor) {}
 
-    private ByteBuffer out = ByteBuffer.allocate(256);
+    private ByteBuffer out;
 
     /** Lists, maps and byte arrays are sent once, however often a message refers to them, and numbered in order. */
     private final IdentityHashMap<Object, Integer> sent = new IdentityHashMap<>();
 
     private final List<Object> received = new ArrayList<>();
 
-    private Codec() {}
+    private Codec(ByteBuffer out) {
+        this.out = out;
+    }
 
     /** The result's bytes from 0 to its limit are the message. */
     public static <T> ByteBuffer encode(Class<T> type, T message) {
-        var codec = new Codec();
+        return encode(type, message, ByteBuffer.allocate(256));
+    }
+
+    /** Overwrites {@code spare} if that is large enough. */
+    static <T> ByteBuffer encode(Class<T> type, T message, ByteBuffer spare) {
+        var codec = new Codec(spare.clear());
         try {
             codec.write(type, message);
         } catch (ReflectiveOperationException notPublic) {
@@ -65,7 +72,7 @@ public final class Codec {
 
     public static <T> T decode(Class<T> type, ByteBuffer in) {
         try {
-            Object message = new Codec().read(type, in);
+            Object message = new Codec(ByteBuffer.allocate(0)).read(type, in);
             if (message == null || in.hasRemaining()) {
                 throw new ProtocolException("a message of the wrong length");
             }

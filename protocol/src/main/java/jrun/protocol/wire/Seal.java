@@ -39,10 +39,10 @@ final class Seal {
         return frame;
     }
 
-    ByteBuffer open(byte[] sealed, int offset, int length) {
-        byte[] plain = new byte[length - TAG_SIZE];
+    /** {@code plain} has room for at least the length less the tag. */
+    ByteBuffer open(byte[] sealed, int offset, int length, byte[] plain) {
         apply(Cipher.DECRYPT_MODE, sealed, offset, length, plain, 0);
-        return ByteBuffer.wrap(plain);
+        return ByteBuffer.wrap(plain, 0, length - TAG_SIZE);
     }
 
     private void apply(int mode, byte[] in, int offset, int length, byte[] out, int outOffset) {

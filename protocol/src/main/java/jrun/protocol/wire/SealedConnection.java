@@ -33,6 +33,9 @@ public final class SealedConnection<I, O> {
     private static final int GREETING_SIZE = 8 + NONCE_SIZE;
     private static final int RESTING_BUFFER = 1 << 20;
 
+    /** A message is in the clear only for a moment, so all of a thread's connections share one buffer for that. */
+    private static final ThreadLocal<ByteBuffer> SPARE = ThreadLocal.withInitial(() -> ByteBuffer.allocate(256));
+
     private final Class<I> incoming;
     private final Class<O> outgoing;
     private final Consumer<byte[]> transmit;
@@ -82,10 +85,14 @@ public final class SealedConnection<I, O> {
         if (seal == null) {
             throw new IllegalStateException("the handshake is not over");
         }
-        transmit.accept(seal.close(Codec.encode(outgoing, message)));
+        ByteBuffer plain = Codec.encode(outgoing, message, SPARE.get());
+        byte[] frame = seal.close(plain);
+        keep(plain);
+        transmit.accept(frame);
     }
 
     /** Takes bytes cut anywhere, and passes on the messages that they complete. */
+    @SuppressWarnings("ByteBufferBackingArray") // All of these buffers are whole arrays.
     public void received(ByteBuffer bytes, Consumer<I> consumer) {
         if (unread.remaining() < bytes.remaining()) {
             int needed = unread.position() + bytes.remaining();
@@ -98,7 +105,9 @@ public final class SealedConnection<I, O> {
         Seal seal = opener;
         while (seal != null && unread.remaining() >= 4 && unread.remaining() - 4 >= nextFrameLength()) {
             int length = unread.getInt();
-            ByteBuffer plain = seal.open(unread.array(), unread.position(), length);
+            ByteBuffer room =
+                    SPARE.get().capacity() >= length ? SPARE.get() : keep(ByteBuffer.allocate(length + length / 8));
+            ByteBuffer plain = seal.open(unread.array(), unread.position(), length, room.array());
             unread.position(unread.position() + length);
             proven = true;
             consumer.accept(Codec.decode(incoming, plain));
@@ -111,6 +120,13 @@ public final class SealedConnection<I, O> {
         } else {
             unread.compact();
         }
+    }
+
+    private static ByteBuffer keep(ByteBuffer buffer) {
+        if (buffer.capacity() <= RESTING_BUFFER) {
+            SPARE.set(buffer);
+        }
+        return buffer;
     }
 
     private int nextFrameLength() {

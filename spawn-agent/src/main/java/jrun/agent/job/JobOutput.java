@@ -32,7 +32,7 @@ final class JobOutput {
         this.onlyRank = onlyRank;
         this.report = report;
         this.onAllEnded = onAllEnded;
-        window = Math.clamp(ALL_NODES_WINDOW / nodes, 16 << 10, 2 << 20);
+        window = Math.clamp(ALL_NODES_WINDOW / nodes, 16 << 10, 1 << 20);
     }
 
     /** Takes over the reading end of a rank's pipe. */
