@@ -10,4 +10,5 @@ import org.jspecify.annotations.Nullable;
  * @param missing what the loader cannot find for it; null if the loader could not be asked
  * @param mpiFamily empty if it is not linked to an MPI library
  */
-public record ProgramFacts(String path, String sha256, @Nullable List<String> missing, String mpiFamily) {}
+public record ProgramFacts(
+        String path, String sha256, @Nullable List<String> missing, String mpiFamily) {}

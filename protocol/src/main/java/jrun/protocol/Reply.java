@@ -20,7 +20,8 @@ public sealed interface Reply {
     record Node(NodeFacts facts) implements Reply {}
 
     /** {@code refusal} is a reason and a remedy on two lines, or empty if the job could start. */
-    record Program(boolean hasDirectory, String refusal, @Nullable ProgramFacts facts) implements Reply {}
+    record Program(
+            boolean hasDirectory, String refusal, @Nullable ProgramFacts facts) implements Reply {}
 
     record Clock(long epochMillis) implements Reply {}
 

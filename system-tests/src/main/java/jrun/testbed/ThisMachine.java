@@ -19,7 +19,8 @@ public final class ThisMachine implements Site {
     @Override
     public Command user() {
         return new Command(List.of("env", "-i", "HOME=" + home, "TMPDIR=" + temporary, "LANG=C.UTF-8"))
-                .env("JRUN_RUNTIME_DIR", temporary).env("PATH", bin + ":/usr/bin:/bin")
+                .env("JRUN_RUNTIME_DIR", temporary)
+                .env("PATH", bin + ":/usr/bin:/bin")
                 .in(home);
     }
 

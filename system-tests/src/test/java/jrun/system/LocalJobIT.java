@@ -55,9 +55,9 @@ class LocalJobIT extends LocalTest {
     void ranksDoNotOutliveAKilledJrun() throws IOException {
         idleJob("--grace 1", 2, "setsid -f sleep 600").signal("KILL").finish();
 
- assertRanksGoneWithin(5);
- // Its socket stays until the next jrun.
- jrun("-H localhost true").run().succeeded();
+        assertRanksGoneWithin(5);
+        // Its socket stays until the next jrun.
+        jrun("-H localhost true").run().succeeded();
     }
 
     @Test

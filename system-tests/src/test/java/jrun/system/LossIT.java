@@ -21,9 +21,9 @@ class LossIT extends ClusterTest {
     void jrunIsKilled() throws IOException {
         idleJob("-H head,node1,node2", 3, STUBBORN).signal("KILL").finish();
 
- assertRanksGoneWithin(5);
- // Its socket stays until the next jrun.
- jrun("-H localhost true").run().succeeded();
+        assertRanksGoneWithin(5);
+        // Its socket stays until the next jrun.
+        jrun("-H localhost true").run().succeeded();
     }
 
     @Test

@@ -99,7 +99,7 @@ class PmixIT extends ClusterTest {
                 .awaitOut("ready");
         assertThat(node1.path("/dev/shm")).isNotEmptyDirectory();
 
-        node1.agent().kill();
+        processesOf("jrun-agent").getFirst().kill();
 
         // The harness looks for what is left.
         job.finish().exited(125);
@@ -126,7 +126,7 @@ class PmixIT extends ClusterTest {
                 .start()
                 .awaitOut("ready");
 
-        List<LiveProcess> servers = pmixHosts();
+        List<LiveProcess> servers = processesOf("jrun-pmix");
         assertThat(servers).hasSize(1);
         servers.getFirst().kill();
 
@@ -139,14 +139,14 @@ class PmixIT extends ClusterTest {
                 .start()
                 .awaitOut("ready");
 
-        assertThat(pmixHosts()).isEmpty();
+        assertThat(processesOf("jrun-pmix")).isEmpty();
 
         job.signal("TERM").finish().exited(143);
     }
 
-    private List<LiveProcess> pmixHosts() {
+    private List<LiveProcess> processesOf(String role) {
         return node1.processes().stream()
-                .filter(process -> process.commandLine().contains("roles/pmix"))
+                .filter(process -> process.commandLine().startsWith(role + " "))
                 .toList();
     }
 }

@@ -57,7 +57,8 @@ class TerminalIT extends ClusterTest {
     void ctrlZSuspendsTheRanksAndFgResumesThem() throws Exception {
         script("sleeper", "echo ready; exec sleep 600");
         // A timeout other than the pool's would make the job cold.
-terminal.type("jrun " + (RESIDENT ? "" : "--lost-timeout 2") + " -H head,node1 ./sleeper\n").awaitOut("ready", 2);
+        terminal.type("jrun " + (RESIDENT ? "" : "--lost-timeout 2") + " -H head,node1 ./sleeper\n")
+                .awaitOut("ready", 2);
 
         terminal.type(CTRL_Z).awaitOut("Stopped");
         await("both ranks stop", () -> stoppedRanks() == 2);

@@ -53,7 +53,9 @@ final class Devices {
             String vendor = VENDORS.get(Proc.text(device + "vendor"));
             if (vendor != null && computes(vendor, Proc.text(device + "class"))) {
                 String driver = new File(Proc.link(device + "driver")).getName();
-                gpus.put(address, new NodeFacts.Gpu(vendor + " device " + Proc.text(device + "device"), versioned(driver)));
+                gpus.put(
+                        address,
+                        new NodeFacts.Gpu(vendor + " device " + Proc.text(device + "device"), versioned(driver)));
             }
         }
         for (String address : list(NVIDIA)) {
@@ -82,7 +84,9 @@ final class Devices {
 
     /** States read {@code 4: ACTIVE}. The read fails if the driver cannot query the port. */
     private static String name(String state) {
-        return state.isEmpty() ? "UNKNOWN" : state.substring(state.indexOf(':') + 1).strip();
+        return state.isEmpty()
+                ? "UNKNOWN"
+                : state.substring(state.indexOf(':') + 1).strip();
     }
 
     private static int number(String text) {

@@ -60,7 +60,8 @@ public final class Inspector {
                 inBackground(reply, () -> new Reply.Connections(Network.addresses(), Network.unanswered(pids)));
             }
             case Question.Node(List<String> names) -> inBackground(reply, () -> new Reply.Node(NodeSurvey.take(names)));
-            case Question.Program(JobSpec.Program program) -> inBackground(reply, () -> ProgramSurvey.take(program, login));
+            case Question.Program(JobSpec.Program program) ->
+                inBackground(reply, () -> ProgramSurvey.take(program, login));
             case Question.Listen() -> inBackground(reply, () -> new Reply.Listen(Network.listen()));
             case Question.Dial(List<Question.Endpoint> endpoints) ->
                 inBackground(reply, () -> new Reply.Dial(Network.dial(endpoints)));

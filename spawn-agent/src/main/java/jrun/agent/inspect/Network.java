@@ -59,7 +59,8 @@ final class Network {
         var stuck = new HashMap<String, Question.Endpoint>();
         for (TcpTable.Entry entry : TcpTable.read()) {
             if (entry.connecting() && entry.unanswered() >= STUCK_RETRANSMISSIONS) {
-                stuck.put("socket:[" + entry.inode() + "]", new Question.Endpoint(text(entry.peer()), entry.peerPort()));
+                stuck.put(
+                        "socket:[" + entry.inode() + "]", new Question.Endpoint(text(entry.peer()), entry.peerPort()));
             }
         }
         var byRank = new TreeMap<Integer, List<Question.Endpoint>>();

@@ -38,7 +38,9 @@ final class NodeSurvey {
     private static long freeBytes(File directory) {
         return directory.getTotalSpace() > 0
                 ? directory.getUsableSpace()
-                : 1024 * Long.parseLong(Proc.columns(Proc.field(Proc.text("/proc/meminfo"), "MemAvailable:")).getFirst());
+                : 1024
+                        * Long.parseLong(Proc.columns(Proc.field(Proc.text("/proc/meminfo"), "MemAvailable:"))
+                                .getFirst());
     }
 
     private static String glibc() {

@@ -71,7 +71,9 @@ final class ProgramSurvey {
         environment.put("LC_ALL", "C");
         Tool.Output output =
                 new Tool(ldd.path(), environment).run(List.of(program.path()), program.directory(), LOADER_MILLIS);
-        return output.timedOut() ? null : output.text().lines().map(String::strip).toList();
+        return output.timedOut()
+                ? null
+                : output.text().lines().map(String::strip).toList();
     }
 
     /** By content, because three families call their library libmpi.so.12. */

@@ -114,6 +114,7 @@ final class Stacks {
     private static RankStack fromProc(ProcessTable.Entry process, String trouble) {
         RankActivity activity = Activities.describe(process, process.activity(), 0);
         String where = activity.kernelFunction().isEmpty() ? "" : " in the kernel's " + activity.kernelFunction();
-        return new RankStack(List.of("[" + activity.name() + ": " + activity.state().words() + where + "]"), trouble);
+        return new RankStack(
+                List.of("[" + activity.name() + ": " + activity.state().words() + where + "]"), trouble);
     }
 }
