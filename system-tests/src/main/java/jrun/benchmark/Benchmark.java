@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import jrun.testbed.Checkout;
 import jrun.testbed.Leftovers;
 import jrun.testbed.Testbed;
@@ -16,8 +17,6 @@ public final class Benchmark {
               --rounds N    timed runs of each command (default 9, and a third of that for slow cases)
               --jobs N      jobs in many-jobs and idle (default 200 and 5000)
               --chart FILE  where sweep draws its chart (default target/launch-time.svg)
-
-            Cases, all by default:
             """;
 
     private Benchmark() {}
@@ -34,10 +33,16 @@ public final class Benchmark {
         }
         if (List.of(arguments).contains("--help")) {
             System.out.print(USAGE);
-            Cases.ALL.forEach(each -> System.out.printf("  %-12s  %s%n", each.name(), each.title()));
-        } else if (!run(chosen.isEmpty() ? Cases.ALL : chosen, settings)) {
+            list("Cases that run by default:", Cases.USUAL);
+            list("Cases that run only when named:", Cases.LARGE);
+        } else if (!run(chosen.isEmpty() ? Cases.USUAL : chosen, settings)) {
             System.exit(1);
         }
+    }
+
+    private static void list(String heading, List<Cases.Case> cases) {
+        System.out.println("\n" + heading);
+        cases.forEach(each -> System.out.printf("  %-12s  %s%n", each.name(), each.title()));
     }
 
     private static Settings parse(String[] arguments, List<Cases.Case> chosen) {
@@ -52,7 +57,7 @@ public final class Benchmark {
                 case "--jobs" -> jobs = count(word, words.hasNext() ? words.next() : "");
                 case "--chart" -> chart = words.hasNext() ? Path.of(words.next()) : chart;
                 default ->
-                    chosen.add(Cases.ALL.stream()
+                    chosen.add(Stream.concat(Cases.USUAL.stream(), Cases.LARGE.stream())
                             .filter(each -> each.name().equals(word))
                             .findFirst()
                             .orElseThrow(() -> new IllegalArgumentException("there is no case or option " + word)));

@@ -25,10 +25,11 @@ final class Cases {
 
     private static final double NO_TARGET = Double.NaN;
     private static final Race.Measure WALL = Race.Run::wall;
+    private static final Race.Measure CPU = Race.Run::cpu;
     private static final long GIGABYTE = 1_000_000_000;
     private static final String LINE = "0123456789".repeat(8).substring(1);
 
-    static final List<Case> ALL = List.of(
+    static final List<Case> USUAL = List.of(
             new Case("local", 1, "4 ranks of hostname on the launching host", Cases::local),
             new Case("cold-2", 2, "2 hosts x 4 hostname", cases -> cases.cold(2, WALL, NO_TARGET)),
             new Case("cold-16", 16, "16 hosts x 4 hostname", cases -> cases.cold(16, WALL, 2)),
@@ -46,8 +47,14 @@ final class Cases {
                     "cpu-64",
                     64,
                     "CPU time of the launching host, 64 hosts x 4 hostname",
-                    cases -> cases.cold(64, Race.Run::cpu, 0.5)),
+                    cases -> cases.cold(64, CPU, 0.5)),
             new Case("sweep", 64, "1 to 64 hosts x 4 hostname, as a chart", Cases::sweep));
+
+    /** Run only when named: they take minutes, and 200 agents need about 12 GB. */
+    static final List<Case> LARGE = List.of(
+            new Case("fanout", 64, "64 hosts x 4 hostname, direct and through relays", cases -> cases.fanout(64)),
+            new Case("hosts-200", 200, "200 hosts x 4 hostname, direct and through relays", cases -> cases.fanout(200)),
+            new Case("ranks-512", 1, "512 ranks of hostname on one host", Cases::manyRanks));
 
     private final Testbed testbed;
     private final Settings settings;
@@ -73,6 +80,28 @@ final class Cases {
         new Race(testbed, rounds(hosts), prints(job.hostnames()), job.cold(), job.hydra())
                 .print(measure)
                 .compare(job.cold(), job.hydra(), measure, target);
+    }
+
+    private void fanout(int hosts) throws IOException {
+        var job = new Launchers(hosts, 4, "hostname");
+        Contender direct = job.cold("direct", 0);
+        Contender relayed = job.cold("relayed", 16);
+        Race race = new Race(testbed, rounds(hosts), prints(job.hostnames()), direct, relayed, job.hydra());
+        for (var measure : List.of(Map.entry("Time", WALL), Map.entry("CPU time of the launching host", CPU))) {
+            System.out.println(" " + measure.getKey());
+            race.print(measure.getValue())
+                    .compare(direct, job.hydra(), measure.getValue(), NO_TARGET)
+                    .compare(relayed, job.hydra(), measure.getValue(), NO_TARGET);
+        }
+    }
+
+    private void manyRanks() throws IOException {
+        var job = new Launchers(1, 512, "hostname");
+        startPool(job);
+        race(prints(job.hostnames()), job.cold(), job.resident(), job.hydra())
+                .print(WALL)
+                .compare(job.cold(), job.hydra(), WALL, NO_TARGET)
+                .compare(job.resident(), job.hydra(), WALL, NO_TARGET);
     }
 
     private void resident() throws IOException {
@@ -274,7 +303,7 @@ final class Cases {
     }
 
     private void startPool(String hosts) throws IOException {
-        shell("jrun up -H " + hosts);
+        shell("jrun up" + Launchers.PATIENT + " -H " + hosts);
         testbed.onRepair(() -> shell("jrun down"));
     }
 

@@ -10,12 +10,19 @@ record Launchers(int hosts, int perHost, String program) {
     static final Mpi HYDRA = Mpi.MPICH_5.isInstalled() ? Mpi.MPICH_5 : Mpi.MPICH_4;
     static final String DVM = " --dvm-uri file:dvm.uri";
 
+    /** Agents that would start in parallel on a real cluster queue for the testbed's few processors. */
+    static final String PATIENT = " --connect-timeout 150";
+
     int size() {
         return hosts * perHost;
     }
 
     Contender cold() {
-        return new Contender("jrun, cold", "jrun --cold" + job());
+        return new Contender("jrun, cold", "jrun --cold" + PATIENT + job());
+    }
+
+    Contender cold(String name, int fanout) {
+        return new Contender("jrun, " + name, "jrun --cold --fanout " + fanout + PATIENT + job());
     }
 
     Contender resident() {

@@ -25,6 +25,14 @@ public record Result(String command, int status, String out, String err, double 
                 .check(!STACK_TRACE.matcher(err).find(), "showed a Java exception");
     }
 
+    /** Status 130, after a SIGINT that may have come in the first milliseconds. */
+    public Result interrupted() {
+        // Before any of jrun's code can run, the JDK's own handler ends the process, and may complain as it does.
+        return new Result(
+                        command, status, out, err.replaceFirst("^Runtime.exit\\(130\\) logging failed.*", ""), seconds)
+                .exited(130);
+    }
+
     /** Stdout holds exactly these lines, in any order. */
     public Result printed(String... expected) {
         return printed(Arrays.asList(expected));

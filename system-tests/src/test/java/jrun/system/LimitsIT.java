@@ -38,7 +38,7 @@ class LimitsIT extends ClusterTest {
     void theCallersLimitsStopAtTheNodes() throws IOException {
         atLogin(node1, "ulimit -s 4000 -c 0");
 
-        shell("ulimit -Ss 6000 -Sc 100; jrun -H node1 bash -c 'ulimit -Ss; ulimit -Sc'")
+        shell("ulimit -Ss 6000 -Sc 100; jrun -H node1 bash --norc -c 'ulimit -Ss; ulimit -Sc'")
                 .run()
                 .exited(0)
                 .printed("4000", "0");

@@ -67,7 +67,7 @@ class SignalIT extends ClusterTest {
                     .awaitOut("launching");
             Thread.sleep(milliseconds);
 
-            job.signal("INT").finish().exited(130).within(15);
+            job.signal("INT").finish().interrupted().within(15);
 
             assertRanksGoneWithin(5);
         }

@@ -20,7 +20,7 @@ class TerminalIT extends ClusterTest {
 
     @BeforeEach
     void openTerminal() throws IOException {
-        terminal = user().env("PS1", "prompt> ")
+        terminal = user().with("env", "PS1=prompt> ")
                 .line("bash --norc --noediting -i")
                 .onTerminal()
                 .start()

@@ -65,7 +65,8 @@ public abstract class SystemTest {
 
     /** jrun with these options, and a bash script as the program of every rank. */
     protected Command job(String options, String script) {
-        return jrun(options).bash(script);
+        // Under sshd, bash would read .bashrc again and undo what jrun has set.
+        return jrun(options, "bash", "--norc", "-c", script);
     }
 
     /** Starts a job whose ranks run {@code setup} and then sleep, and waits until all {@code size} have done so. */
