@@ -3,6 +3,7 @@ package jrun.system;
 import java.io.IOException;
 import jrun.system.harness.ClusterTest;
 import jrun.system.harness.ColdOnly;
+import jrun.testbed.Result;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -10,21 +11,16 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** A node's resource limits, set as its login would set them. */
 @ColdOnly
 class LimitsIT extends ClusterTest {
-    private static final String MANY_AT_ONCE = "-H node1:200 sleep 1";
 
     @Test
     void softLimitsAreRaisedAsFarAsNeeded() throws IOException {
-        atLogin(node1, "ulimit -Sn 100 -Su 180");
-
-        jrun(MANY_AT_ONCE).run().succeeded();
+        manyRanksUnder("-Sn 100 -Su 180").succeeded();
     }
 
     @ParameterizedTest
     @CsvSource({"-n 100, descriptors|open files", "-u 180, processes"})
     void aHardLimitIsReportedWithTheNumberNeeded(String limit, String resource) throws IOException {
-        atLogin(node1, "ulimit " + limit);
-
-        jrun(MANY_AT_ONCE).run().exited(125).says("node1", resource, "\\b(?!200\\b)([2-9]\\d\\d|\\d{4})\\b");
+        manyRanksUnder(limit).exited(125).says("node1", resource, "\\b(?!200\\b)([2-9]\\d\\d|\\d{4})\\b");
     }
 
     @Test
@@ -42,5 +38,11 @@ class LimitsIT extends ClusterTest {
                 .run()
                 .exited(0)
                 .printed("4000", "0");
+    }
+
+    /** As the second user, because the kernel counts a user's processes over every testbed on the machine. */
+    private Result manyRanksUnder(String limits) throws IOException {
+        head.write(testbed.home().resolveSibling("guest/.bashrc"), "[ $HOSTNAME != node1 ] || ulimit " + limits);
+        return head.guest().line("jrun -H node1:200 sleep 1").run();
     }
 }
