@@ -101,7 +101,7 @@ public final class HangReport {
 
     private static String standing(RankView rank, String time) {
         return switch (rank.phase()) {
-            case PLACED, CHECKED_IN, STARTED -> "not contacted PMI in " + time;
+            case PLACED, CHECKED_IN, STARTED -> "not contacted PMI for " + time;
             case CONTACTED -> "gone no further since contacting PMI " + time + " ago";
             case IN_BARRIER, PAST_BARRIER, FINALIZED, ENDED -> "been " + rank.phaseInWords() + " for " + time;
         };

@@ -24,7 +24,7 @@ final class Journal {
     Journal(JobRequest.Debugging asked, boolean verbose, CallerProcess caller, long began) {
         this.verbose = verbose;
         this.began = began;
-        timing = asked.timing() ? new Timing(startOf("self"), began) : null;
+        timing = asked.timing() ? new Timing(startOf(caller.pid()), began) : null;
         trace = asked.traceFile() == null ? null : new Trace(asked.traceFile(), caller, began);
     }
 

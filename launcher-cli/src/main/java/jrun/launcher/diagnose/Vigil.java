@@ -120,7 +120,7 @@ final class Vigil {
     private void show(String line) {
         if (!line.equals(progress)) {
             progress = line;
-            job.write("\r" + line + "\033[K");
+            job.showProgress(line);
         }
     }
 

@@ -19,8 +19,8 @@ import org.jspecify.annotations.Nullable;
 public final class NodeChecks {
     private static final long MIB = 1 << 20;
 
-    /** Libraries register several times this for their own buffers. */
-    private static final long LEAST_LOCKED = 16 * MIB;
+    /** Below this, a library cannot even register its own buffers. */
+    private static final long LEAST_LOCKED = MIB;
 
     private static final long LEAST_SHARED = 16 * MIB;
     private static final long AMPLE_SHARED = 256 * MIB;

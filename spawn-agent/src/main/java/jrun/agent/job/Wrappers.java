@@ -1,22 +1,46 @@
 package jrun.agent.job;
 
+import java.io.FileInputStream;
+import java.io.IOException;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import jrun.agent.Refusal;
 import jrun.agent.pmi.ResolvedProgram;
 import jrun.linux.FileAccess;
+import jrun.linux.OsText;
 import jrun.protocol.JobSpec.Wrapper;
 
 /** Puts a rank's program under gdb or in an xterm. */
 final class Wrappers {
-    /** gdb stays silent unless the rank crashes, and exits as the rank did. */
+    private static final String CRASHES = "SIGSEGV SIGBUS SIGFPE SIGILL SIGABRT";
+
+    /**
+     * Prints a backtrace at the first crash, lets the rank have its signal, and prints how it ended. gdb goes on after
+     * a command that fails, as those about a crash do when there was none.
+     */
     private static final List<String> BACKTRACE = List.of(
-            "handle all nostop noprint pass",
-            "handle SIGSEGV SIGBUS SIGFPE SIGILL SIGABRT stop print pass",
+            "set disable-randomization off",
+            "set print thread-events off",
+            "set print inferior-events off",
+            "handle all SIGINT nostop noprint pass",
+            "handle " + CRASHES + " stop print pass",
             "run",
-            "eval \"%s\", $_isvoid($_exitcode) && $_isvoid($_exitsignal) ? \"pipe backtrace | cat >&2\" : \"echo\"",
-            "quit !$_isvoid($_exitcode) ? $_exitcode"
-                    + " : 128 + (!$_isvoid($_exitsignal) ? $_exitsignal : $_siginfo.si_signo)");
+            "pipe backtrace 200 | sed \"s/^/rank $JRUN_RANK: /\" >&8",
+            "set $status = 128 + $_siginfo.si_signo",
+            "handle " + CRASHES + " nostop noprint pass",
+            "continue",
+            "set $status = 128 + $_exitsignal",
+            "set $status = 0 + $_exitcode",
+            "printf \"jrun-status=%d\\n\", $status");
+
+    /** Keeps gdb's own words back, unless it could not run the rank. The rank's streams wait on 7 and 8. */
+    private static final String QUIETLY = "exec 7>&1 8>&2; said=$(\"$@\" 2>&1);"
+            + " case $said in *jrun-status=[0-9]*) s=${said##*jrun-status=}; exit \"${s%%[!0-9]*}\";; esac;"
+            + " printf '%s\\n' \"$said\" >&2; exit 125";
+
+    /** gdb loads no script, but follows an exec. */
+    private static final String EXEC = "exec \"$0\" \"$@\"";
 
     /** xterm always exits with 0, so the rank's status comes back on a descriptor. */
     private static final String XTERM = "x=$1; shift;"
@@ -40,17 +64,41 @@ final class Wrappers {
                                 + " pass DISPLAY=HOST:0, or use -debug or --debug-rank, which need no X server.");
             }
         }
+        var environment = new LinkedHashMap<>(program.environment());
         if (wrapper != Wrapper.XTERM) {
-            words.addAll(List.of(tool("gdb", program), "-q"));
-            if (wrapper == Wrapper.GDB_BACKTRACE) {
-                words.addAll(List.of("-nx", "-batch-silent"));
-                BACKTRACE.forEach(command -> words.addAll(List.of("-ex", command)));
-            }
-            words.add("--args");
+            words.addAll(gdb(program, wrapper == Wrapper.GDB_BACKTRACE));
+            // gdb starts the program through this shell, and quotes the arguments for sh.
+            environment.put("SHELL", "/bin/sh");
         }
         words.add(program.path());
         words.addAll(program.command().subList(1, program.command().size()));
-        return new ResolvedProgram(words.getFirst(), words, program.directory(), program.environment());
+        return new ResolvedProgram(words.getFirst(), words, program.directory(), environment);
+    }
+
+    private static List<String> gdb(ResolvedProgram program, boolean unattended) {
+        var words = new ArrayList<String>(unattended ? List.of("/bin/sh", "-c", QUIETLY, "sh") : List.of());
+        words.add(tool("gdb", program));
+        words.addAll(unattended ? List.of("-nx", "-batch") : List.of("-q", "-return-child-result"));
+        var commands = new ArrayList<String>();
+        for (String name : List.of("SHELL", "LINES", "COLUMNS")) {
+            String value = program.environment().getOrDefault(name, "");
+            commands.add(value.isEmpty() ? "unset environment " + name : "set environment " + name + "=" + value);
+        }
+        commands.addAll(unattended ? BACKTRACE : List.of());
+        commands.forEach(command -> words.addAll(List.of("-ex", command)));
+        words.add("--args");
+        if (unattended || !isBinary(program.path())) {
+            words.addAll(List.of("/bin/sh", "-c", EXEC + (unattended ? " >&7 2>&8 7>&- 8>&-" : "")));
+        }
+        return words;
+    }
+
+    private static boolean isBinary(String path) {
+        try (var in = new FileInputStream(path)) {
+            return OsText.decode(in.readNBytes(4)).equals("\177ELF");
+        } catch (IOException unreadable) {
+            return false;
+        }
     }
 
     private static String tool(String name, ResolvedProgram program) {
