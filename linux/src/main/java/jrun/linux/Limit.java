@@ -32,15 +32,18 @@ public enum Limit {
 
     /** Sets this process's soft limit, or comes as close as the hard limit allows. Gives the old one. */
     public long setSoft(long wanted) {
+        long old = soft();
+        set(wanted, hard());
+        return old;
+    }
+
+    /** The same in one call, for those who know the hard limit. */
+    public void set(long wanted, long hard) {
         try (var limit = new NativeBuffer(16)) {
-            Libc.require("prlimit", 0, resource, 0, limit.address());
-            long old = limit.bytes().getLong(0);
-            long hard = limit.bytes().getLong(8);
-            if (old != wanted) {
-                limit.bytes().putLong(0, Long.compareUnsigned(wanted, hard) < 0 ? wanted : hard);
-                Libc.require("prlimit", 0, resource, limit.address(), 0);
-            }
-            return old;
+            limit.bytes()
+                    .putLong(Long.compareUnsigned(wanted, hard) < 0 ? wanted : hard)
+                    .putLong(hard);
+            Libc.require("prlimit", 0, resource, limit.address(), 0);
         }
     }
 

@@ -5,12 +5,20 @@ import jrun.linux.ExitStatus;
 
 /** What an agent tells the coordinator. */
 public sealed interface FromAgent {
+    /** About how many bytes the message takes. */
+    default int bulk() {
+        return this instanceof OfJob job && job.news() instanceof Output output ? output.bytes().length : 64;
+    }
+
     /** The first message. Agents on one machine give the same {@code machine}, whatever name led to them. */
     record CheckIn(String machine, String hostName, int pid) implements FromAgent {}
 
     record Heartbeat() implements FromAgent {}
 
     record Answer(int number, Reply reply) implements FromAgent {}
+
+    /** What one turn of the agent's loop has produced, which is cheaper to seal and send together. */
+    record Several(List<FromAgent> messages) implements FromAgent {}
 
     /** From a relay: what the agents behind it have said. */
     record Forwarded(List<Parcel> parcels) implements FromAgent {}

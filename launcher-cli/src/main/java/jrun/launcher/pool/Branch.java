@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Set;
 import jrun.launcher.login.Logins;
 import jrun.protocol.ToAgent;
+import jrun.protocol.wire.Batch;
 import jrun.protocol.wire.Codec;
 
 /** A relay and the agents behind it, as their coordinator sees them. */

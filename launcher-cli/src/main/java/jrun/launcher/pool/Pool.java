@@ -328,7 +328,9 @@ public final class Pool implements Agents {
     }
 
     private void received(Member member, FromAgent message) {
-        if (message instanceof FromAgent.Forwarded forwarded) {
+        if (message instanceof FromAgent.Several several) {
+            several.messages().forEach(each -> received(member, each));
+        } else if (message instanceof FromAgent.Forwarded forwarded) {
             forwarded.parcels().forEach(parcel -> unpack(member, parcel));
         } else if (!(message instanceof FromAgent.Heartbeat)) {
             recipient.accept(member.number, message);

@@ -13,6 +13,7 @@ import jrun.launcher.request.Access;
 import jrun.launcher.request.Host;
 import jrun.protocol.FromAgent;
 import jrun.protocol.ToAgent;
+import jrun.protocol.wire.Batch;
 import jrun.protocol.wire.Codec;
 import org.jspecify.annotations.Nullable;
 
@@ -99,10 +100,8 @@ public final class Relay implements PoolUser {
     private void passUp(int agent, FromAgent message) {
         Integer number = theirNumber.get(agent);
         if (number != null) {
-            int bulk = message instanceof FromAgent.OfJob job && job.news() instanceof FromAgent.Output output
-                    ? output.bytes().length
-                    : 64;
-            upwards.add(new FromAgent.Parcel(number, message), bulk);
+
+            upwards.add(new FromAgent.Parcel(number, message), message.bulk());
         }
     }
 

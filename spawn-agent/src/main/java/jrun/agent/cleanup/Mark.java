@@ -2,6 +2,7 @@ package jrun.agent.cleanup;
 
 import java.nio.ByteBuffer;
 import java.util.List;
+import jrun.linux.Births;
 import jrun.linux.Entropy;
 import jrun.linux.Fd;
 import jrun.linux.Limit;
@@ -34,11 +35,16 @@ public record Mark(long fileLocks, String jobId) {
     }
 
     /** Kills every process that bears the mark, and says whether any was alive. */
-    public boolean killBearers() {
-        int self = Proc.pid();
+    public boolean killBearers(Births since) {
+        // A daemon that forks and exits during the search would slip through, so those born meanwhile get a look too.
+        Births meanwhile = Births.fromNow();
+        return killAmong(since.candidates()) || killAmong(meanwhile.candidates());
+    }
+
+    private boolean killAmong(List<Integer> pids) {
         boolean alive = false;
-        for (int pid : Proc.pids()) {
-            if (pid != self && isBorneBy(pid)) {
+        for (int pid : pids) {
+            if (isBorneBy(pid) && pid != Proc.pid()) {
                 alive |= kill(pid);
             }
         }

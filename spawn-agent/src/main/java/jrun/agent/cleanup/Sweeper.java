@@ -2,6 +2,7 @@ package jrun.agent.cleanup;
 
 import java.util.Arrays;
 import java.util.List;
+import jrun.linux.Births;
 
 /** What a {@link Watchdog} runs: kills the jobs whose marks it is given, and removes their files. */
 public final class Sweeper {
@@ -15,7 +16,10 @@ public final class Sweeper {
     public static void main(String[] words) throws InterruptedException {
         List<Mark> marks = Arrays.stream(words).map(Mark::parse).toList();
         for (int round = 0; round < ROUNDS; round++) {
-            if (marks.stream().filter(Mark::killBearers).toList().isEmpty()) {
+            if (marks.stream()
+                    .filter(mark -> mark.killBearers(Births.EVER))
+                    .toList()
+                    .isEmpty()) {
                 break;
             }
             Thread.sleep(PAUSE_MILLIS);

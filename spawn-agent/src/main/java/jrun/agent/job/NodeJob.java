@@ -16,6 +16,7 @@ import jrun.agent.cleanup.Sweeper;
 import jrun.agent.inspect.JobView;
 import jrun.agent.pmi.JobPmi;
 import jrun.agent.pmi.PmiOwner;
+import jrun.linux.Births;
 import jrun.linux.Child;
 import jrun.linux.EventLoop;
 import jrun.linux.ExitStatus;
@@ -56,6 +57,7 @@ public final class NodeJob implements PmiOwner {
     private final JobInput input;
     private final Map<Integer, Running> running = new LinkedHashMap<>();
     private final byte[] vmstatAtStart = Proc.bytes("/proc/vmstat");
+    private final Births births = Births.fromNow();
     private List<PhaseChange> unsentChanges = new ArrayList<>();
     private Stage stage = Stage.WAITING;
     private @Nullable Preloader preloader;
@@ -321,7 +323,7 @@ public final class NodeJob implements PmiOwner {
     }
 
     private void sweepRound(int roundsLeft) {
-        if (!spec.settings().leaveChildren() && mark.killBearers() && roundsLeft > 0) {
+        if (!spec.settings().leaveChildren() && mark.killBearers(births) && roundsLeft > 0) {
             loop.after(Sweeper.PAUSE_MILLIS, () -> sweepRound(roundsLeft - 1));
             return;
         }

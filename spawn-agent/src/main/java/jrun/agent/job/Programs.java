@@ -17,6 +17,8 @@ public final class Programs {
     public static ResolvedProgram resolve(JobSpec.Program program, NodeLogin login, boolean loginWins) {
         Map<String, String> environment = new LinkedHashMap<>(loginWins ? program.inherited() : login.environment());
         environment.putAll(loginWins ? login.environment() : program.inherited());
+        // With this set, bash takes `bash -c` for a login over SSH, and reads ~/.bashrc.
+        environment.remove("SSH_CLIENT");
         String directory = program.directory();
         environment.put("PWD", directory);
         environment.putAll(program.variables());

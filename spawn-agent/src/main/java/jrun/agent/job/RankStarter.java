@@ -23,7 +23,6 @@ import jrun.linux.Libc;
 import jrun.linux.Limit;
 import jrun.linux.SystemCallException;
 import jrun.protocol.Binding;
-import jrun.protocol.Inheritance;
 import jrun.protocol.JobSpec;
 import org.jspecify.annotations.Nullable;
 
@@ -38,15 +37,13 @@ final class RankStarter {
     private static final int EACCES = 13;
 
     private final JobSpec spec;
-    private final NodeLogin login;
-    private final Mark mark;
+    private final Heritage heritage;
     private final List<ResolvedProgram> commands = new ArrayList<>();
     private final @Nullable List<Share> shares;
 
     RankStarter(JobSpec spec, List<JobSpec.Program> unresolved, NodeLogin login, Mark mark) {
         this.spec = spec;
-        this.login = login;
-        this.mark = mark;
+        heritage = new Heritage(spec.settings().inheritance(), login, mark);
         var programs = new HashMap<Integer, ResolvedProgram>();
         for (JobSpec.Rank rank : spec.ranks()) {
             ResolvedProgram program = programs.computeIfAbsent(
@@ -87,7 +84,8 @@ final class RankStarter {
         List<String> argv = program.command();
         while (true) {
             try {
-                return Child.start(path, argv, environment, program.directory(), descriptors, () -> inherit(cpus));
+                return Child.start(
+                        path, argv, environment, program.directory(), descriptors, () -> heritage.assume(cpus));
             } catch (SystemCallException failure) {
                 if (failure.errno() == ENOEXEC && path.equals(program.path()) && isText(path)) {
                     // A script with no #! line is a shell script, as it is to a shell.
@@ -100,32 +98,6 @@ final class RankStarter {
                 }
             }
         }
-    }
-
-    private Runnable inherit(@Nullable BitSet cpus) {
-        Inheritance caller = spec.settings().inheritance();
-        BitSet ownCpus = cpus == null ? null : Affinity.get();
-        if (cpus != null) {
-            Affinity.set(cpus);
-        }
-        int umask = Libc.call("umask", caller.umask());
-        long stack = Limit.STACK.setSoft(caller.stack());
-        long core = Limit.CORE.setSoft(caller.core());
-        // RDMA registers memory, and fails at the usual soft limit.
-        long locked = Limit.LOCKED_MEMORY.setSoft(Limit.UNLIMITED);
-        long locks = Limit.FILE_LOCKS.setSoft(mark.fileLocks());
-        long files = Limit.OPEN_FILES.setSoft(Math.max(caller.openFiles(), login.openFiles()));
-        return () -> {
-            Limit.OPEN_FILES.setSoft(files);
-            Limit.FILE_LOCKS.setSoft(locks);
-            Limit.LOCKED_MEMORY.setSoft(locked);
-            Limit.CORE.setSoft(core);
-            Limit.STACK.setSoft(stack);
-            Libc.call("umask", umask);
-            if (ownCpus != null) {
-                Affinity.set(ownCpus);
-            }
-        };
     }
 
     private static boolean raiseProcessLimit() {

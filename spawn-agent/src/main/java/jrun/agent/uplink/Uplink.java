@@ -18,6 +18,7 @@ import jrun.linux.Sockets;
 import jrun.linux.TcpTable;
 import jrun.protocol.FromAgent;
 import jrun.protocol.ToAgent;
+import jrun.protocol.wire.Batch;
 import jrun.protocol.wire.Liveness;
 import jrun.protocol.wire.Ticket;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +38,7 @@ public final class Uplink {
 
     private final List<byte[]> untried = new ArrayList<>();
     private final List<Route> trying = new ArrayList<>();
+    private final Batch<FromAgent> outgoing;
     private boolean tunnelTried;
     private @Nullable NodeAgent agent;
     private @Nullable Sideline sideline;
@@ -46,6 +48,7 @@ public final class Uplink {
     public Uplink(EventLoop loop, Ticket ticket, Map<String, String> environment) {
         this.loop = loop;
         this.ticket = ticket;
+        this.outgoing = new Batch<>(loop::defer, this::sendTogether);
         this.login = Proc.columns(environment.getOrDefault("SSH_CONNECTION", ""));
     }
 
@@ -68,8 +71,12 @@ public final class Uplink {
     }
 
     public void send(FromAgent message) {
+        outgoing.add(message, message.bulk());
+    }
+
+    private void sendTogether(List<FromAgent> messages) {
         if (chosen != null) {
-            chosen.send(message);
+            chosen.send(messages.size() == 1 ? messages.getFirst() : new FromAgent.Several(messages));
         }
     }
 

@@ -1,27 +1,27 @@
-package jrun.launcher.pool;
+package jrun.protocol.wire;
 
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 
-/** Gathers what the loop produces in one go, so that it travels as one message. */
-final class Batch<T> {
-    /** Keeps a batch of the largest items well below the largest frame. */
-    private static final long MAX_BYTES = 1 << 20;
+/** Gathers what a loop produces in one go, so that it travels as one message. */
+public final class Batch<T> {
+    /** Past this, sending together saves nothing more. */
+    private static final long MAX_BYTES = 128 << 10;
 
     private final Executor loop;
     private final Consumer<List<T>> send;
     private List<T> items = new ArrayList<>();
     private long bytes;
 
-    Batch(Executor loop, Consumer<List<T>> send) {
+    public Batch(Executor loop, Consumer<List<T>> send) {
         this.loop = loop;
         this.send = send;
     }
 
     /** {@code ownBytes} is the bulk that the item shares with no other. */
-    void add(T item, int ownBytes) {
+    public void add(T item, int ownBytes) {
         if (items.isEmpty()) {
             loop.execute(this::flush);
         }
