@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One node's part of a job.
  *
- * @param name unique among all jobs anywhere: the job id that users see, and the name of its key-value space
+ * @param name of its key-value space: the job id, a dot, and a random part that only the job's own processes learn
  * @param node this node's index in the layout
  * @param ranks this node's, in ascending order
  * @param parentage null unless MPI_Comm_spawn made the job
@@ -22,6 +22,11 @@ public record JobSpec(
         int universeSize,
         @Nullable Parentage parentage,
         Settings settings) {
+
+    /** The job id that users see, which is no secret. */
+    public static String idOf(String name) {
+        return name.split("\\.", 2)[0];
+    }
 
     /** A file that is sent with the job. */
     public record File(String name, long size, boolean executable) {

@@ -48,6 +48,7 @@ public final class Job {
     }
 
     private final String id;
+    private final String secret;
     private final Specs specs;
     private final JobRequest request;
     private final SpawnPlacer placer;
@@ -63,14 +64,18 @@ public final class Job {
     private List<RankView> lastRanks = List.of();
     private @Nullable RankView unfinalized;
     private boolean warnedOfUnfinalized;
+    private boolean windingDown;
+    private long stageSince;
     private int worldCount;
     private long now;
     private long began;
     private long progressed;
     private long deadline;
 
-    public Job(String id, Specs specs, SpawnPlacer placer, IntSupplier jobNumbers) {
+    /** {@code secret} goes into the names of its key-value spaces, which is all that admits a PMIx client. */
+    public Job(String id, String secret, Specs specs, SpawnPlacer placer, IntSupplier jobNumbers) {
         this.id = id;
+        this.secret = secret;
         this.specs = specs;
         this.request = specs.request();
         this.placer = placer;
@@ -142,7 +147,13 @@ public final class Job {
     private void open(List<JobRequest.Program> programs, List<JobRequest.Rank> ranks, @Nullable SpawnRequest spawn) {
         int index = worldCount++;
         var world = new World(
-                jobNumbers.getAsInt(), index, index == 0 ? id : id + "-" + index, programs, ranks, spawn, now);
+                jobNumbers.getAsInt(),
+                index,
+                (index == 0 ? id : id + "-" + index) + "." + secret,
+                programs,
+                ranks,
+                spawn,
+                now);
         worlds.put(world.job, world);
         progressed = now;
         effects.add(new Effect.Acquire(List.copyOf(world.awaitedHosts)));
@@ -262,6 +273,10 @@ public final class Job {
             var failure = new Failure.Exited(rank, exited.status(), exited.outOfMemory());
             if (request.ending().keepGoing()) {
                 verdict.consider(failure, at);
+            } else if (rank.phase() == Phase.FINALIZED) {
+                // Nobody waits for it, and the others may be about to write out why they fail too.
+                verdict.consider(failure, at);
+                windDown();
             } else {
                 fail(failure, at);
             }
@@ -271,6 +286,14 @@ public final class Job {
             effects.add(new Effect.WakeAt(at + UNFINALIZED_NANOS));
         }
         checkBarriers(world);
+    }
+
+    private void windDown() {
+        if (stage == Stage.RUNNING && !windingDown) {
+            windingDown = true;
+            deadline = now + request.ending().grace().toNanos();
+            effects.add(new Effect.WakeAt(deadline));
+        }
     }
 
     private void update(World world, RankView rank) {
@@ -330,7 +353,9 @@ public final class Job {
             // The kernel discards SIGTSTP for a process group with no shell to continue it.
             worlds.values().forEach(world -> order(world, new ToAgent.Signal(Signals.STOP)));
         } else if (stage != Stage.RUNNING) {
-            escalate();
+            if (isInsisting(signal)) {
+                escalate();
+            }
         } else {
             verdict.consider(new Failure.Interrupted(signal), now);
             boolean callerGone = signal == Signals.KILL;
@@ -338,6 +363,15 @@ public final class Job {
                     callerGone ? Signals.TERM : signal,
                     callerGone ? ORPHAN_GRACE_NANOS : request.ending().grace().toNanos());
         }
+    }
+
+    /**
+     * timeout(1) and a closing terminal send their signal twice at once, and that must not cost the ranks their grace.
+     */
+    private boolean isInsisting(int signal) {
+        return stage == Stage.ENDING
+                ? signal == Signals.KILL || now - stageSince > SECOND / 50
+                : signal != Signals.KILL && now - stageSince > SECOND;
     }
 
     private boolean isStarted() {
@@ -353,6 +387,7 @@ public final class Job {
 
     private void end(int signal, long waitNanos) {
         stage = signal == Signals.KILL ? Stage.KILLING : Stage.ENDING;
+        stageSince = now;
         deadline = now + waitNanos;
         worlds.values().forEach(world -> order(world, new ToAgent.End(signal)));
         effects.add(new Effect.WakeAt(deadline));
@@ -382,6 +417,8 @@ public final class Job {
             if (now - deadline >= 0) {
                 escalate();
             }
+        } else if (windingDown && now - deadline >= 0) {
+            end(Signals.TERM, request.ending().grace().toNanos());
         } else if (unfinalized != null && !warnedOfUnfinalized && now - unfinalized.sinceNanos() >= UNFINALIZED_NANOS) {
             warnedOfUnfinalized = true;
             warnOfUnfinalized(unfinalized);

@@ -25,7 +25,7 @@ public interface Agents {
     /** Does nothing if the agent is gone. */
     void send(int agent, ToAgent message);
 
-    /** Gives up on an agent that does not answer, so that nobody waits for it again. */
+    /** Gives up on an agent that does not answer, so that nobody waits for it again, unless others may be using it. */
     void abandon(int agent);
 
     /** Any thread may ask. The reply is {@code Unavailable} if the agent is lost or too slow. */

@@ -112,7 +112,7 @@ public final class Pool implements Agents {
     @Override
     public void abandon(int agent) {
         Member member = members.get(agent);
-        if (member != null) {
+        if (member != null && users.size() <= 1) {
             lose(member, "its agent stopped answering");
             starter.abort(agent);
         }

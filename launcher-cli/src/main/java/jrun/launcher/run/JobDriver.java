@@ -87,7 +87,8 @@ final class JobDriver implements PoolUser, RunningJob {
         List<String> extras = request.preload();
         files = extras == null ? null : new PreloadFiles(request.programs(), extras, caller.caller());
         job = new Job(
-                HexFormat.of().formatHex(Entropy.bytes(6)),
+                HexFormat.of().formatHex(Entropy.bytes(4)),
+                HexFormat.of().formatHex(Entropy.bytes(8)),
                 new Specs(
                         request,
                         environment,

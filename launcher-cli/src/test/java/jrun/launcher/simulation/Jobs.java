@@ -22,6 +22,7 @@ public final class Jobs {
     public static Job of(Command.Run run, IntSupplier numbers) {
         return new Job(
                 "id",
+                "secret",
                 new Specs(run.job(), Map.of(), new Inheritance(0, -1, 0, 1024), false, List.of()),
                 new SpawnPlacer(run.job(), Map.of(), file -> List.of()),
                 numbers);

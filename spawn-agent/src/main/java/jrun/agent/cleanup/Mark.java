@@ -10,6 +10,7 @@ import jrun.linux.OsText;
 import jrun.linux.Pidfd;
 import jrun.linux.Proc;
 import jrun.linux.Signals;
+import jrun.protocol.JobSpec;
 
 /**
  * Tells a job's processes from all others on the node, without privileges and without a living parent.
@@ -18,11 +19,11 @@ import jrun.linux.Signals;
  * still hands it down through fork, exec, setsid and {@code env -i}. Where a site has capped the limit, the job id in a
  * process's environment has to do.
  */
-public record Mark(long fileLocks, String jobId) {
+public record Mark(long fileLocks, String jobName) {
     private static final boolean LIMIT_IS_FREE = Limit.FILE_LOCKS.hard() == Limit.UNLIMITED;
 
-    public static Mark fresh(String jobId) {
-        return new Mark(ByteBuffer.wrap(Entropy.bytes(8)).getLong() >>> 2 | 1L << 62, jobId);
+    public static Mark fresh(String jobName) {
+        return new Mark(ByteBuffer.wrap(Entropy.bytes(8)).getLong() >>> 2 | 1L << 62, jobName);
     }
 
     static Mark parse(String word) {
@@ -31,7 +32,7 @@ public record Mark(long fileLocks, String jobId) {
     }
 
     String word() {
-        return fileLocks + "@" + jobId;
+        return fileLocks + "@" + jobName;
     }
 
     /** Kills every process that bears the mark, and says whether any was alive. */
@@ -69,6 +70,7 @@ public record Mark(long fileLocks, String jobId) {
     private boolean isBorneBy(int pid) {
         return LIMIT_IS_FREE
                 ? Limit.FILE_LOCKS.softOf(pid) == fileLocks
-                : OsText.splitAtNul(Proc.bytes("/proc/" + pid + "/environ")).contains("JRUN_JOB_ID=" + jobId);
+                : OsText.splitAtNul(Proc.bytes("/proc/" + pid + "/environ"))
+                        .contains("JRUN_JOB_ID=" + JobSpec.idOf(jobName));
     }
 }

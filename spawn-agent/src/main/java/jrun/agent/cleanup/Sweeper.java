@@ -24,6 +24,9 @@ public final class Sweeper {
             }
             Thread.sleep(PAUSE_MILLIS);
         }
-        marks.forEach(Scratch::remove);
+        for (Mark mark : marks) {
+            Scratch.remove(mark);
+            SharedMemory.removeLeftovers(mark.jobName(), List.of());
+        }
     }
 }

@@ -140,7 +140,7 @@ public final class NodeJob implements PmiOwner {
     public JobView view() {
         var pids = new TreeMap<Integer, Integer>();
         running.forEach((rank, process) -> pids.put(rank, process.process.pid()));
-        return new JobView(pids, pmi == null ? Map.of() : pmi.keys());
+        return new JobView(pids, () -> pmi == null ? Map.of() : pmi.keys());
     }
 
     @Override

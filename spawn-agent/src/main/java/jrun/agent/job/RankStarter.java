@@ -73,7 +73,7 @@ final class RankStarter {
         }
         environment.put("MPI_LOCALRANKID", Integer.toString(localRank));
         environment.put("MPI_LOCALNRANKS", Integer.toString(spec.ranks().size()));
-        environment.put("JRUN_JOB_ID", spec.name());
+        environment.put("JRUN_JOB_ID", JobSpec.idOf(spec.name()));
         return environment;
     }
 

@@ -3,6 +3,7 @@ package jrun.agent.pmi;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.Map;
+import jrun.agent.cleanup.SharedMemory;
 import jrun.linux.Entropy;
 import jrun.linux.EventLoop;
 import jrun.linux.Fd;

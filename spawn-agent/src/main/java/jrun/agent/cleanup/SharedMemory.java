@@ -1,4 +1,4 @@
-package jrun.agent.pmi;
+package jrun.agent.cleanup;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
@@ -11,14 +11,14 @@ import java.util.regex.Pattern;
  * Removes the files that the MPICH family leaves in /dev/shm when ranks die before all of them have mapped one. Only a
  * name that is known to be this job's is touched.
  */
-final class SharedMemory {
+public final class SharedMemory {
     private static final Pattern HEX = Pattern.compile("(?:\\p{XDigit}{2})+");
     private static final Pattern SEGMENT = Pattern.compile("/(?:dev/shm|tmp)/(?:mpich_shar_tmp|Intel_MPI_)\\w{6}");
 
     private SharedMemory() {}
 
     /** {@code broadcasts} are values that this node's ranks put for each other, among them file names in hex. */
-    static void removeLeftovers(String job, List<String> broadcasts) {
+    public static void removeLeftovers(String job, List<String> broadcasts) {
         for (String value : broadcasts) {
             if (HEX.matcher(value).matches()) {
                 String path = new String(HexFormat.of().parseHex(value), ISO_8859_1).replace("\0", "");
