@@ -51,7 +51,8 @@ final class SimulatedLaunch implements HubOwner {
         for (int rank = 0; rank < nodeOfRank.length; rank++) {
             ranksByNode.get(nodeOfRank[rank]).add(new JobSpec.Rank(rank, 0, false, JobSpec.Wrapper.NONE, Map.of()));
         }
-        var settings = new JobSpec.Settings(new Inheritance(0, 0, 0, 0), false, Binding.NONE, choice, false, false);
+        var settings =
+                new JobSpec.Settings(new Inheritance(0, 0, 0, 0), false, Binding.NONE, choice, false, false, List.of());
         for (List<JobSpec.Rank> ranks : ranksByNode) {
             var spec = new JobSpec(0, "job", layout, servers.size(), ranks, List.of(), 99, null, settings);
             var server = new NodeServer(spec, new HubLink(spec, ownerOf(spec.node()), 0));

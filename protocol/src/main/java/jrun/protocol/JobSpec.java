@@ -65,16 +65,5 @@ public record JobSpec(
             PmiChoice pmi,
             boolean leaveChildren,
             boolean tracePmi,
-            List<File> preload) {
-        /** For a job that sends no files. */
-        public Settings(
-                Inheritance inheritance,
-                boolean loginWins,
-                Binding binding,
-                PmiChoice pmi,
-                boolean leaveChildren,
-                boolean tracePmi) {
-            this(inheritance, loginWins, binding, pmi, leaveChildren, tracePmi, List.of());
-        }
-    }
+            List<File> preload) {}
 }

@@ -30,22 +30,7 @@ import org.jspecify.annotations.Nullable;
  * has refused, and is over when every node is done. The first failure ends them all.
  */
 public final class Job {
-    private static final long SECOND = 1_000_000_000;
-
-    /** After SIGKILL, a node that is still not done is taken to be stuck. */
-    private static final long GIVE_UP_NANOS = 5 * SECOND;
-
-    /** As long as an agent gives its ranks when it has lost jrun. */
-    private static final long ORPHAN_GRACE_NANOS = 2 * SECOND;
-
-    private static final long UNFINALIZED_NANOS = 5 * SECOND;
-
-    private enum Stage {
-        RUNNING,
-        ENDING,
-        KILLING,
-        FINISHED
-    }
+    private static final long UNFINALIZED_NANOS = 5_000_000_000L;
 
     private final String id;
     private final String secret;
@@ -54,23 +39,21 @@ public final class Job {
     private final SpawnPlacer placer;
     private final IntSupplier jobNumbers;
     private final PmiHub hub = new PmiHub(new Hub());
+    private final Ending ending;
     private final Verdict verdict = new Verdict();
     private final Map<Integer, World> worlds = new LinkedHashMap<>();
     private final Map<Host, Agent> agents = new HashMap<>();
     private final Map<Host, LoginFailure> failedHosts = new LinkedHashMap<>();
     private final Map<String, FromAgent.Refused> refusals = new LinkedHashMap<>();
     private List<Effect> effects = new ArrayList<>();
-    private Stage stage = Stage.RUNNING;
+    private boolean finished;
     private List<RankView> lastRanks = List.of();
     private @Nullable RankView unfinalized;
     private boolean warnedOfUnfinalized;
-    private boolean windingDown;
-    private long stageSince;
     private int worldCount;
     private long now;
     private long began;
     private long progressed;
-    private long deadline;
 
     /** {@code secret} goes into the names of its key-value spaces, which is all that admits a PMIx client. */
     public Job(String id, String secret, Specs specs, SpawnPlacer placer, IntSupplier jobNumbers) {
@@ -80,12 +63,17 @@ public final class Job {
         this.request = specs.request();
         this.placer = placer;
         this.jobNumbers = jobNumbers;
+        ending = new Ending(
+                request.ending().grace().toNanos(),
+                signal -> orderAll(new ToAgent.End(signal)),
+                nanos -> effects.add(new Effect.WakeAt(nanos)),
+                this::giveUp);
     }
 
     public List<Effect> on(Event event, long nanos) {
         now = nanos;
         effects = new ArrayList<>();
-        if (stage != Stage.FINISHED) {
+        if (!finished) {
             handle(event);
             retireFinishedWorlds();
         }
@@ -114,7 +102,7 @@ public final class Job {
             tables.add(new Snapshot.Ranks(0, lastRanks));
         }
         List<String> command = request.programs().getFirst().command();
-        return new Snapshot(id, command, began, progressed, nanos, stage != Stage.RUNNING, tables);
+        return new Snapshot(id, command, began, progressed, nanos, ending.hasBegun(), tables);
     }
 
     private void handle(Event event) {
@@ -163,7 +151,7 @@ public final class Job {
     private void settled(Host host) {
         progressed = now;
         for (World world : List.copyOf(worlds.values())) {
-            if (world.awaitedHosts.remove(host) && world.awaitedHosts.isEmpty() && stage == Stage.RUNNING) {
+            if (world.awaitedHosts.remove(host) && world.awaitedHosts.isEmpty() && !ending.hasBegun()) {
                 if (failedHosts.isEmpty()) {
                     prepare(world);
                 } else {
@@ -232,7 +220,7 @@ public final class Job {
     private void answered(World world, Part part, long at) {
         part.stage = Part.Stage.PREPARED;
         trace(at, Milestone.Kind.PREPARED, part.host, "");
-        if (++world.answered < world.parts.size() || stage != Stage.RUNNING) {
+        if (++world.answered < world.parts.size() || ending.hasBegun()) {
             return;
         }
         if (!refusals.isEmpty()) {
@@ -276,7 +264,7 @@ public final class Job {
             } else if (rank.phase() == Phase.FINALIZED) {
                 // Nobody waits for it, and the others may be about to write out why they fail too.
                 verdict.consider(failure, at);
-                windDown();
+                ending.beginSoon(now);
             } else {
                 fail(failure, at);
             }
@@ -286,14 +274,6 @@ public final class Job {
             effects.add(new Effect.WakeAt(at + UNFINALIZED_NANOS));
         }
         checkBarriers(world);
-    }
-
-    private void windDown() {
-        if (stage == Stage.RUNNING && !windingDown) {
-            windingDown = true;
-            deadline = now + request.ending().grace().toNanos();
-            effects.add(new Effect.WakeAt(deadline));
-        }
     }
 
     private void update(World world, RankView rank) {
@@ -311,7 +291,7 @@ public final class Job {
     }
 
     private void checkBarriers(World world) {
-        Failure.Deserted desertion = stage == Stage.RUNNING ? world.desertion() : null;
+        Failure.Deserted desertion = ending.hasBegun() ? null : world.desertion();
         if (desertion != null) {
             fail(desertion, now);
         }
@@ -343,61 +323,27 @@ public final class Job {
     }
 
     private void signalled(int signal) {
-        boolean forDebugger = signal == Signals.INT && request.debugging().interactiveRank() >= 0;
-        if (signal == Signals.USR1
-                || signal == Signals.USR2
-                || signal == Signals.CONT
-                || (forDebugger && isStarted())) {
-            worlds.values().forEach(world -> order(world, new ToAgent.Signal(signal)));
+        boolean forDebugger = signal == Signals.INT
+                && request.debugging().interactiveRank() >= 0
+                && !ending.hasBegun()
+                && worlds.values().stream().anyMatch(world -> world.startSent);
+        if (signal == Signals.USR1 || signal == Signals.USR2 || signal == Signals.CONT || forDebugger) {
+            orderAll(new ToAgent.Signal(signal));
         } else if (signal == Signals.TSTP) {
             // The kernel discards SIGTSTP for a process group with no shell to continue it.
-            worlds.values().forEach(world -> order(world, new ToAgent.Signal(Signals.STOP)));
-        } else if (stage != Stage.RUNNING) {
-            if (isInsisting(signal)) {
-                escalate();
-            }
+            orderAll(new ToAgent.Signal(Signals.STOP));
         } else {
             verdict.consider(new Failure.Interrupted(signal), now);
-            boolean callerGone = signal == Signals.KILL;
-            end(
-                    callerGone ? Signals.TERM : signal,
-                    callerGone ? ORPHAN_GRACE_NANOS : request.ending().grace().toNanos());
+            ending.requested(signal, now);
         }
-    }
-
-    /**
-     * timeout(1) and a closing terminal send their signal twice at once, and that must not cost the ranks their grace.
-     */
-    private boolean isInsisting(int signal) {
-        return stage == Stage.ENDING
-                ? signal == Signals.KILL || now - stageSince > SECOND / 50
-                : signal != Signals.KILL && now - stageSince > SECOND;
-    }
-
-    private boolean isStarted() {
-        return stage == Stage.RUNNING && worlds.values().stream().anyMatch(world -> world.startSent);
     }
 
     private void fail(Failure failure, long at) {
         verdict.consider(failure, at);
-        if (stage == Stage.RUNNING) {
-            end(Signals.TERM, request.ending().grace().toNanos());
-        }
+        ending.begin(now);
     }
 
-    private void end(int signal, long waitNanos) {
-        stage = signal == Signals.KILL ? Stage.KILLING : Stage.ENDING;
-        stageSince = now;
-        deadline = now + waitNanos;
-        worlds.values().forEach(world -> order(world, new ToAgent.End(signal)));
-        effects.add(new Effect.WakeAt(deadline));
-    }
-
-    private void escalate() {
-        if (stage == Stage.ENDING) {
-            end(Signals.KILL, GIVE_UP_NANOS);
-            return;
-        }
+    private void giveUp() {
         var silent = new ArrayList<String>();
         for (World world : worlds.values()) {
             for (Part part : world.parts) {
@@ -413,13 +359,11 @@ public final class Job {
     }
 
     private void tick() {
-        if (stage != Stage.RUNNING) {
-            if (now - deadline >= 0) {
-                escalate();
-            }
-        } else if (windingDown && now - deadline >= 0) {
-            end(Signals.TERM, request.ending().grace().toNanos());
-        } else if (unfinalized != null && !warnedOfUnfinalized && now - unfinalized.sinceNanos() >= UNFINALIZED_NANOS) {
+        ending.tick(now);
+        if (!ending.hasBegun()
+                && unfinalized != null
+                && !warnedOfUnfinalized
+                && now - unfinalized.sinceNanos() >= UNFINALIZED_NANOS) {
             warnedOfUnfinalized = true;
             warnOfUnfinalized(unfinalized);
         }
@@ -445,15 +389,19 @@ public final class Job {
     private void retireFinishedWorlds() {
         for (var each = worlds.values().iterator(); each.hasNext(); ) {
             World world = each.next();
-            if (world.parts.isEmpty() ? stage != Stage.RUNNING : world.done == world.parts.size()) {
+            if (world.parts.isEmpty() ? ending.hasBegun() : world.done == world.parts.size()) {
                 lastRanks = world.index == 0 ? List.of(world.ranks) : lastRanks;
                 each.remove();
             }
         }
         if (worlds.isEmpty()) {
-            stage = Stage.FINISHED;
+            finished = true;
             effects.add(new Effect.Finish(verdict.failure()));
         }
+    }
+
+    private void orderAll(ToAgent.Order order) {
+        worlds.values().forEach(world -> order(world, order));
     }
 
     private void order(World world, ToAgent.Order order) {
@@ -484,7 +432,7 @@ public final class Job {
         @Override
         public void spawn(SpawnRequest spawn) {
             World parent = worlds.get(spawn.parentJob());
-            if (parent == null || stage != Stage.RUNNING) {
+            if (parent == null || ending.hasBegun()) {
                 return;
             }
             try {

@@ -2,8 +2,6 @@ package jrun.launcher.resident;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -18,7 +16,6 @@ import jrun.launcher.pool.Loop;
 import jrun.launcher.report.HostReport;
 import jrun.launcher.request.Access;
 import jrun.launcher.request.Command;
-import jrun.launcher.request.Host;
 import jrun.launcher.request.JobRequest;
 import jrun.launcher.request.UsageException;
 import jrun.launcher.run.Commands;
@@ -35,23 +32,15 @@ import org.jspecify.annotations.Nullable;
 final class ResidentPool {
     private static final long CHECK_MILLIS = 1000;
 
-    /** How long a new pool waits for the command that started it. */
-    private static final Duration UNCLAIMED = Duration.ofSeconds(10);
-
     private final Map<String, String> environment = Proc.environment();
     private final List<String> surroundings = Surroundings.of("self", environment);
     private final Set<RemoteConsole> clients = ConcurrentHashMap.newKeySet();
     private final ControlSocket socket;
 
-    /** The first {@code up} or {@code --keep} makes it. Until a command has succeeded, a failure ends the pool. */
-    private @Nullable Coordinator coordinator;
+    private final Tenure tenure = new Tenure();
 
-    private boolean established;
-    private final List<Host> slots = new ArrayList<>();
-    private Duration idle = UNCLAIMED;
-    private long usedNanos = System.nanoTime();
-    private int users;
-    private boolean closing;
+    /** The first {@code up} or {@code --keep} makes it. */
+    private @Nullable Coordinator coordinator;
 
     ResidentPool() throws IOException {
         socket = new ControlSocket(Sockets.POOL, this::serve);
@@ -59,22 +48,10 @@ final class ResidentPool {
 
     void liveUntilUnwanted() throws InterruptedException {
         var allocation = new AllocationWatch(environment);
-        while (!closeIfIdle()) {
-            if (allocation.hasEnded()) {
-                break;
-            }
+        while (!tenure.endIfIdle(!socket.isReachable()) && !allocation.hasEnded()) {
             Thread.sleep(CHECK_MILLIS);
         }
         close("the scheduler's allocation is over");
-    }
-
-    private synchronized boolean closeIfIdle() {
-        if (users == 0
-                && (Duration.ofNanos(System.nanoTime() - usedNanos).compareTo(idle) >= 0 || !socket.isReachable())) {
-            closing = true;
-            return true;
-        }
-        return false;
     }
 
     private void serve(byte type, Frames client) throws IOException {
@@ -111,7 +88,7 @@ final class ResidentPool {
             if (hello.hasRemaining()) {
                 command = Codec.decode(Command.class, hello);
             } else if (caller.caller().arguments().stream().noneMatch(ResidentPool::namesDescriptor)) {
-                command = CommandLine.parse(caller.caller(), slots());
+                command = CommandLine.parse(caller.caller(), tenure.slots());
             }
         } catch (UsageException usage) {
             mistake = String.valueOf(usage.getMessage());
@@ -126,8 +103,8 @@ final class ResidentPool {
                 run(command, mistake, caller, new RemoteConsole(client));
             }
         } finally {
-            if (command != null) {
-                release(command);
+            if (command != null && usesAgents(command)) {
+                tenure.leave();
             }
         }
     }
@@ -140,7 +117,7 @@ final class ResidentPool {
         } else {
             status = Commands.guarded(console, () -> execute(command, caller, console));
         }
-        boolean stillborn = status != 0 && command instanceof Command.Up && closeIfNeverEstablished();
+        boolean stillborn = status != 0 && command instanceof Command.Up && tenure.endIfNeverClaimed();
         clients.remove(console);
         if (stillborn) {
             close("its pool did not start");
@@ -175,16 +152,7 @@ final class ResidentPool {
             admitted =
                     !(command instanceof Command.Down) && !(command instanceof Command.Status status && status.watch());
         }
-        admitted &= !closing;
-        users += admitted && usesAgents(command) ? 1 : 0;
-        return admitted;
-    }
-
-    private synchronized void release(Command command) {
-        if (usesAgents(command)) {
-            users--;
-            usedNanos = System.nanoTime();
-        }
+        return admitted && (!usesAgents(command) || tenure.enter());
     }
 
     private static boolean usesAgents(Command command) {
@@ -200,7 +168,7 @@ final class ResidentPool {
             return up(up, caller, console);
         } else if (command instanceof Command.Run run && !run.show() && run.keep() != null) {
             open(run.access());
-            establish(run.job().slots().stream().map(JobRequest.Slot::host).toList(), run.keep(), false);
+            tenure.keep(run.job().slots().stream().map(JobRequest.Slot::host).toList(), run.keep());
         }
         return Commands.run(command, this::open, caller, console);
     }
@@ -216,7 +184,7 @@ final class ResidentPool {
                     + up.hosts().size() + " hosts\n" + HostReport.ofLogins(roll.failures()));
             return Failure.CANNOT_LAUNCH;
         }
-        establish(up.slots(), up.idle(), true);
+        tenure.claim(up.slots(), up.idle());
         return 0;
     }
 
@@ -227,35 +195,12 @@ final class ResidentPool {
         return coordinator;
     }
 
-    private synchronized void establish(List<Host> wanted, Duration keep, boolean explicit) {
-        if (explicit || !established || keep.compareTo(idle) > 0) {
-            idle = keep;
-        }
-        if (explicit || !established) {
-            Set<Host> known = Set.copyOf(slots);
-            wanted.stream().filter(host -> !known.contains(host)).forEach(slots::add);
-        }
-        established = true;
-    }
-
-    private synchronized boolean closeIfNeverEstablished() {
-        boolean unwanted = !established && users == 1;
-        closing |= unwanted;
-        return unwanted;
-    }
-
-    private synchronized List<Host> slots() {
-        return List.copyOf(slots);
-    }
-
     private synchronized @Nullable Coordinator coordinator() {
         return coordinator;
     }
 
     private void close(String why) {
-        synchronized (this) {
-            closing = true;
-        }
+        tenure.end();
         socket.close();
         Coordinator running = coordinator();
         if (running != null) {

@@ -46,7 +46,8 @@ public final class SimulatedAgent implements ServerOwner {
     public boolean started;
     public int succeeded;
 
-    public SimulatedAgent(Executor steps, LongSupplier clock, IntFunction<Script> scripts, Consumer<FromAgent> coordinator) {
+    public SimulatedAgent(
+            Executor steps, LongSupplier clock, IntFunction<Script> scripts, Consumer<FromAgent> coordinator) {
         this.steps = steps;
         this.clock = clock;
         this.scripts = scripts;
@@ -98,12 +99,14 @@ public final class SimulatedAgent implements ServerOwner {
             if (script.fault == Fault.ABORT) {
                 report(new FromAgent.Aborted(rank, 7, ""));
             }
-            exit(rank, switch (script.fault) {
-                case EXIT_3 -> new ExitStatus(3, 0);
-                case SEGFAULT -> new ExitStatus(0, 11);
-                case ABORT -> new ExitStatus(7, 0);
-                default -> new ExitStatus(0, 0);
-            });
+            exit(
+                    rank,
+                    switch (script.fault) {
+                        case EXIT_3 -> new ExitStatus(3, 0);
+                        case SEGFAULT -> new ExitStatus(0, 11);
+                        case ABORT -> new ExitStatus(7, 0);
+                        default -> new ExitStatus(0, 0);
+                    });
         } else if (barriers < BARRIERS) {
             if (barriers == 0) {
                 server.contacted(rank);

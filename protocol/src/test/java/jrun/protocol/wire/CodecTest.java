@@ -28,7 +28,8 @@ class CodecTest {
             List.of(new JobSpec.Program(List.of("app", "", "\uDCFF"), "/", Map.of("A", "line\nline"), Map.of())),
             -1,
             null,
-            new JobSpec.Settings(new Inheritance(18, -1, 0, 1024), false, Binding.NONE, PmiChoice.AUTO, true, false)));
+            new JobSpec.Settings(
+                    new Inheritance(18, -1, 0, 1024), false, Binding.NONE, PmiChoice.AUTO, true, false, List.of())));
 
     @Test
     void aMessageComesBackEqual() {

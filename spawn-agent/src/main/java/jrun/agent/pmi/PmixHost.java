@@ -113,7 +113,7 @@ public final class PmixHost implements ServerOwner {
                 List.of(new JobSpec.Program(List.of("true"), "/", Map.of(), Map.of())),
                 1,
                 null,
-                new JobSpec.Settings(new Inheritance(0, 0, 0, 0), false, Binding.NONE, pmi, false, false));
+                new JobSpec.Settings(new Inheritance(0, 0, 0, 0), false, Binding.NONE, pmi, false, false, List.of()));
         agent.send(new HostMessage.Serve(spec, "/"));
         host.run();
     }
