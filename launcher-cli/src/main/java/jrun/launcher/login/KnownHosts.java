@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class KnownHosts {
     private static final String AUTHORITY = "@cert-authority";
-    private static final String REVOKED = "@revoked";
+    static final String REVOKED = "@revoked";
 
     /** {@code marker} is empty on an ordinary line. The key stays in Base64 until a host matches. */
     private record Line(String place, String marker, String hosts, String type, String key) {
@@ -45,6 +45,14 @@ final class KnownHosts {
                 }
             }
             return names;
+        }
+
+        /** Where the lines with this marker are. */
+        List<String> places(String marker) {
+            return lines.stream()
+                    .filter(line -> line.marker.equals(marker))
+                    .map(Line::place)
+                    .toList();
         }
 
         /** {@code authority} is the key that signed the host's certificate, if it showed one that is valid. */
@@ -80,7 +88,11 @@ final class KnownHosts {
                 number++;
                 List<String> words = Proc.columns(text.replace('\t', ' ').strip());
                 String marker = !words.isEmpty() && words.getFirst().startsWith("@") ? words.removeFirst() : "";
-                if (words.size() >= 3 && !words.getFirst().startsWith("#")) {
+                // ssh ignores a line with a tab after its marker and a space later on, and jrun trusts no more than
+                // ssh.
+                boolean ignored = text.strip().startsWith(AUTHORITY + "\t")
+                        && text.stripLeading().contains(" ");
+                if (words.size() >= 3 && !words.getFirst().startsWith("#") && !ignored) {
                     lines.add(new Line(path + ":" + number, marker, words.get(0), words.get(1), words.get(2)));
                 }
             }
@@ -111,7 +123,7 @@ final class KnownHosts {
     }
 
     private static boolean matches(String pattern, String name) {
-        return pattern.contains("*") || pattern.contains("?")
+        return (pattern.contains("*") || pattern.contains("?"))
                 ? KeyType.CertUtils.matchPattern(name, pattern)
                 : pattern.equals(name);
     }

@@ -88,7 +88,8 @@ public final class Logins {
     /** Runs the remote command on this machine, with no login. */
     public RemoteShell openHere() {
         return new ProcessShell(
-                PipedProcess.start("/bin/sh", List.of("sh", "-c", RemoteCommand.LINE), environment, "/"));
+                PipedProcess.start("/bin/sh", List.of("sh", "-c", RemoteCommand.LINE), environment, "/"),
+                SshErrors::explain);
     }
 
     private boolean suitsSshj(Host host) {

@@ -2,11 +2,12 @@ package jrun.launcher.login;
 
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.util.function.Function;
 import jrun.linux.ExitStatus;
 import jrun.linux.Signals;
 
 /** The remote command behind a process of ours, which is ssh as a rule. */
-record ProcessShell(PipedProcess process) implements RemoteShell {
+record ProcessShell(PipedProcess process, Function<String, LoginFailure> sshErrors) implements RemoteShell {
     private static final int SSH_OWN_FAILURE = 255;
 
     @Override
@@ -33,7 +34,7 @@ record ProcessShell(PipedProcess process) implements RemoteShell {
     public LoginFailure explain(String printed) {
         ExitStatus status = process.child().await();
         return status.code() == SSH_OWN_FAILURE
-                ? SshErrors.explain(printed)
+                ? sshErrors.apply(printed)
                 : LoginFailure.agentFailed("it ended with status " + status.shellCode(), printed);
     }
 

@@ -62,7 +62,29 @@ final class SystemSsh {
                 "-oConnectTimeout=" + (timeoutMillis / 1000 + 1),
                 "-oServerAliveInterval=" + Math.max(1, access.lostTimeout().toSeconds() / 4),
                 "-oServerAliveCountMax=3");
-        return new ProcessShell(start(first, host, defaults, RemoteCommand.LINE));
+        return new ProcessShell(start(first, host, defaults, RemoteCommand.LINE), printed -> explain(host, printed));
+    }
+
+    /** ssh does not say where a key is revoked, so its files are searched. */
+    private LoginFailure explain(Host host, String printed) {
+        LoginFailure failure = SshErrors.explain(printed);
+        if (failure.kind() != Cause.KEY_REVOKED) {
+            return failure;
+        }
+        var settings = new HashMap<String, String>();
+        for (String line : settings(host, List.of())) {
+            String[] words = line.split(" ", 2);
+            settings.put(words[0], words[words.length - 1]);
+        }
+        String files = settings.getOrDefault("userknownhostsfile", "") + " "
+                + settings.getOrDefault("globalknownhostsfile", "");
+        String name = settings.getOrDefault("hostkeyalias", settings.getOrDefault("hostname", host.name()));
+        int port = settings.containsKey("hostkeyalias") ? 22 : Integer.parseInt(settings.getOrDefault("port", "22"));
+        List<String> places =
+                new KnownHosts(List.of(files.split(" ", -1))).of(name, port).places(KnownHosts.REVOKED);
+        return places.isEmpty()
+                ? failure
+                : new LoginFailure(Cause.KEY_REVOKED, "it is revoked at " + String.join(" or ", places));
     }
 
     private PipedProcess start(List<String> first, Host host, List<String> defaults, String remote)

@@ -136,9 +136,7 @@ final class RemoteAgent implements AgentProcess {
             LoginFailure failure;
             try {
                 failure = attend(
-                        here
-                                ? logins.openHere()
-                                : logins.open(host, (int) Math.clamp(millisLeft(), 1, Integer.MAX_VALUE)));
+                        here ? logins.openHere() : logins.open(host, Math.clamp(millisLeft(), 1, Integer.MAX_VALUE)));
             } catch (LoginFailure refused) {
                 failure = refused;
             }
