@@ -102,7 +102,7 @@ public final class Job {
             tables.add(new Snapshot.Ranks(0, lastRanks));
         }
         List<String> command = request.programs().getFirst().command();
-        return new Snapshot(id, command, began, progressed, nanos, ending.hasBegun(), tables);
+        return new Snapshot(id, command, began, progressed, nanos, finished || ending.hasBegun(), tables);
     }
 
     private void handle(Event event) {

@@ -7,6 +7,7 @@ import java.util.List;
  *
  * @param command the first program and its arguments
  * @param progressNanos when a rank last changed its phase
+ * @param ending it is being ended, or is over
  * @param worlds the job itself, then those that it has spawned and that still run
  */
 public record Snapshot(

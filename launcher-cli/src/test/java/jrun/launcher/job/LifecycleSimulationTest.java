@@ -37,6 +37,7 @@ class LifecycleSimulationTest {
             run.play();
             String which = "seed " + seed;
             assertThat(run.finishes).as(which).hasSize(1);
+            assertThat(run.job.snapshot(0).ending()).as(which).isTrue();
             Failure failure = run.finishes.getFirst().failure();
             seen.add(failure == null ? "success" : failure.getClass().getSimpleName());
             int succeeded =
