@@ -62,11 +62,14 @@ final class Diagnosis {
     String ofHang(Probe probe, HangReport report, boolean first) {
         Snapshot snapshot = probe.snapshot();
         Stall stall = Stall.in(snapshot);
-        String headline = stall == null ? "the job's ranks cannot reach each other" : "start-up has made no progress for " + quiet(snapshot);
+        String headline = stall == null
+                ? "the job's ranks cannot reach each other"
+                : "start-up has made no progress for " + quiet(snapshot);
         boolean hasRanks = stall == null || stall.isInMpi();
         return headline + "\n" + report.text()
                 + (first && hasRanks
-                        ? nodeChecks(probe, false) + "The job goes on. To see where each rank is: jrun status --stacks " + snapshot.id()
+                        ? nodeChecks(probe, false) + "The job goes on. To see where each rank is: jrun status --stacks "
+                                + snapshot.id()
                         : "");
     }
 
@@ -80,13 +83,18 @@ final class Diagnosis {
         HangReport report = HangReport.of(probe);
         return report.isEmpty()
                 ? ""
-                : "interrupted after " + quiet(snapshot) + " with no progress in start-up\n" + report.text() + checksIfInMpi(probe);
+                : "interrupted after " + quiet(snapshot) + " with no progress in start-up\n" + report.text()
+                        + checksIfInMpi(probe);
     }
 
     String ofTimeout(Snapshot snapshot) {
         Probe probe = probe(snapshot);
         Map<RankView, RankStack> stacks = probe.stacks(STACK_BUDGET);
-        return full("the job has reached its time limit (--timeout " + seconds(request.ending().timeout()) + ")", probe, stacks);
+        return full(
+                "the job has reached its time limit (--timeout "
+                        + seconds(request.ending().timeout()) + ")",
+                probe,
+                stacks);
     }
 
     /** PMI does not say when MPI_Init returns, so past the exchange the stacks decide. */
@@ -98,12 +106,17 @@ final class Diagnosis {
         boolean stalled = stall != null && stall.world() == first.getFirst().world();
         if (!stalled && first.stream().anyMatch(rank -> rank.phase() == Phase.FINALIZED)) {
             return new InitVerdict(null, false);
-        } else if (!stalled && !contacted && probe.activities().values().stream().noneMatch(RankActivity::mpiLoaded)) {
+        } else if (!stalled
+                && !contacted
+                && probe.activities().values().stream().noneMatch(RankActivity::mpiLoaded)) {
             return new InitVerdict(null, true);
         }
         String option = "--init-timeout " + seconds(request.ending().initTimeout());
         Map<RankView, RankStack> stacks = probe.stacks(STACK_BUDGET);
-        if (stalled || !contacted || !inMpiInit(stacks).stream().allMatch(rank -> rank.world() > 0) || !probe.stuckConnections().isEmpty()) {
+        if (stalled
+                || !contacted
+                || !inMpiInit(stacks).stream().allMatch(rank -> rank.world() > 0)
+                || !probe.stuckConnections().isEmpty()) {
             return new InitVerdict(full("start-up has reached its time limit (" + option + ")", probe, stacks), false);
         } else if (stacks.values().stream().allMatch(stack -> !stack.trouble().isEmpty()) && !job.awaitEnd(0)) {
             job.write(Console.formatted(option + " cannot tell whether MPI_Init has returned, so the job goes on\n"
@@ -115,8 +128,10 @@ final class Diagnosis {
     /** What the hosts have to do with it, or an empty string. */
     String ofFailure(Failure.OfRank failure, LastWords lastWords) {
         RankView rank = failure.rank();
-        String words = lastWords.of(rank.world(), rank.rank()).text() + (failure instanceof Failure.Aborted abort ? abort.message() : "");
-        boolean inInit = rank.startUp() || Pattern.compile(INIT_WORDS).matcher(words).find();
+        String words = lastWords.of(rank.world(), rank.rank()).text()
+                + (failure instanceof Failure.Aborted abort ? abort.message() : "");
+        boolean inInit =
+                rank.startUp() || Pattern.compile(INIT_WORDS).matcher(words).find();
         boolean perhaps = rank.phase() == Phase.CONTACTED || rank.phase() == Phase.PAST_BARRIER;
         if (failure instanceof Failure.Deserted || !(inInit || perhaps)) {
             return "";
@@ -131,8 +146,12 @@ final class Diagnosis {
         List<RankView> inInit = inMpiInit(stacks);
         boolean stalled = Stall.in(probe.snapshot()) != null;
         return headline + "\n" + HangReport.ofEveryRank(probe).text()
-                + (stalled || inInit.isEmpty() ? "" : Words.who(inInit) + (inInit.size() == 1 ? " is" : " are") + " still in MPI_Init\n")
-                + (stacks.isEmpty() ? "" : "Stacks:\n" + StackTree.render(stacks, Colours.NONE).indent(2))
+                + (stalled || inInit.isEmpty()
+                        ? ""
+                        : Words.who(inInit) + (inInit.size() == 1 ? " is" : " are") + " still in MPI_Init\n")
+                + (stacks.isEmpty()
+                        ? ""
+                        : "Stacks:\n" + StackTree.render(stacks, Colours.NONE).indent(2))
                 + (stalled ? checksIfInMpi(probe) : inInit.isEmpty() ? "" : nodeChecks(probe, false));
     }
 

@@ -42,7 +42,8 @@ public final class HangReport {
             return of(probe);
         }
         var report = new HangReport(probe);
-        report.describeRanks(probe.ranks().stream().filter(rank -> rank.exit() == null).toList());
+        report.describeRanks(
+                probe.ranks().stream().filter(rank -> rank.exit() == null).toList());
         report.describeConnections();
         report.describeSilence();
         return report;
@@ -69,7 +70,8 @@ public final class HangReport {
         add(stall.summary(), "");
         switch (stall.step()) {
             case LOGIN ->
-                add("waiting for the login to " + Words.hosts(stall.late()),
+                add(
+                        "waiting for the login to " + Words.hosts(stall.late()),
                         ": look for a host that is down, a slow name service or slow shell start-up files");
             case START -> {
                 // An agent that is stuck looking for the program answers nothing else either.
@@ -86,15 +88,19 @@ public final class HangReport {
     private void describeRanks(List<RankView> ranks) {
         Map<RankView, RankActivity> activities = probe.activities();
         addGroups(
-                Words.groups(ranks, rank -> rank.phaseInWords() + state(activities.get(rank))).values(),
+                Words.groups(ranks, rank -> rank.phaseInWords() + state(activities.get(rank)))
+                        .values(),
                 group -> {
                     RankView first = group.getFirst();
-                    long since = group.stream().mapToLong(RankView::sinceNanos).max().orElseThrow();
+                    long since =
+                            group.stream().mapToLong(RankView::sinceNanos).max().orElseThrow();
                     String who = Words.who(group) + (group.size() == 1 ? " has " : " have ");
                     String time = Words.time(probe.snapshot().nowNanos() - since);
                     RankActivity activity = activities.get(first);
                     gist.add(who + first.phaseInWords() + state(activity));
-                    lines.add(who + standing(first, time) + state(activity)
+                    lines.add(who
+                            + standing(first, time)
+                            + state(activity)
                             + (activity == null || group.size() > 1 ? "" : detail(first, activity)));
                 });
     }
@@ -112,24 +118,29 @@ public final class HangReport {
     }
 
     private static String detail(RankView rank, RankActivity activity) {
-        String more = switch (activity.state()) {
-            case RUNNING -> " at " + activity.cpuPercent() + "% CPU";
-            case BLOCKED -> activity.kernelFunction().isEmpty() ? "" : " in " + activity.kernelFunction();
-            case STOPPED -> " by a signal or a debugger";
-            case SLEEPING -> "";
-        };
-        return more + (activity.pid() == rank.pid()
-                ? ""
-                : " (its child " + Words.printable(activity.name()) + ", pid " + activity.pid() + ")");
+        String more =
+                switch (activity.state()) {
+                    case RUNNING -> " at " + activity.cpuPercent() + "% CPU";
+                    case BLOCKED -> activity.kernelFunction().isEmpty() ? "" : " in " + activity.kernelFunction();
+                    case STOPPED -> " by a signal or a debugger";
+                    case SLEEPING -> "";
+                };
+        return more
+                + (activity.pid() == rank.pid()
+                        ? ""
+                        : " (its child " + Words.printable(activity.name()) + ", pid " + activity.pid() + ")");
     }
 
     private void describeConnections() {
         List<Probe.Stuck> stuck = probe.stuckConnections();
         addGroups(Words.groups(stuck, Probe.Stuck::host).values(), group -> {
-            List<RankView> ranks = group.stream().map(Probe.Stuck::rank).distinct().toList();
+            List<RankView> ranks =
+                    group.stream().map(Probe.Stuck::rank).distinct().toList();
             Probe.Stuck first = group.getFirst();
-            add(Words.who(ranks) + (ranks.size() == 1 ? " is" : " are") + " stuck connecting to " + first.host(),
-                    ": no answer from " + first.endpoint().address() + " port " + first.endpoint().port());
+            add(
+                    Words.who(ranks) + (ranks.size() == 1 ? " is" : " are") + " stuck connecting to " + first.host(),
+                    ": no answer from " + first.endpoint().address() + " port "
+                            + first.endpoint().port());
         });
         if (!stuck.isEmpty()) {
             lines.add("That is how a firewall between nodes looks. MPI needs every TCP port open between them;"

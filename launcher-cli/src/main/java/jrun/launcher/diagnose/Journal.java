@@ -36,7 +36,8 @@ final class Journal {
     synchronized void record(Milestone step) {
         if (verbose) {
             String who = step.host() + (step.rank() < 0 ? "" : " " + rankName(step));
-            say(String.format(Locale.ROOT, "%8.3f %s: %s", (step.nanos() - began) / 1e9, who, Words.printable(inWords(step))));
+            say(String.format(
+                    Locale.ROOT, "%8.3f %s: %s", (step.nanos() - began) / 1e9, who, Words.printable(inWords(step))));
         }
         if (timing != null) {
             timing.add(step);

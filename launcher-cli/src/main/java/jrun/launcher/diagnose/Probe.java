@@ -62,7 +62,9 @@ public final class Probe {
 
     /** Of all worlds, in order. */
     public List<RankView> ranks() {
-        return snapshot.worlds().stream().flatMap(world -> world.ranks().stream()).toList();
+        return snapshot.worlds().stream()
+                .flatMap(world -> world.ranks().stream())
+                .toList();
     }
 
     boolean hasSeveralHosts() {
@@ -72,14 +74,16 @@ public final class Probe {
     /** Which hosts have not answered so far, a line for each reason. */
     public List<String> silence() {
         return Words.groups(silent.entrySet(), Map.Entry::getValue).entrySet().stream()
-                .map(group -> HostRanges.fold(group.getValue().stream().map(Map.Entry::getKey).toList()) + ": " + group.getKey())
+                .map(group -> HostRanges.fold(
+                                group.getValue().stream().map(Map.Entry::getKey).toList()) + ": " + group.getKey())
                 .toList();
     }
 
     public Map<RankView, RankActivity> activities() {
         if (activities == null) {
             activities = byRank(
-                    ask(parts.keySet(), Question.Activities::new, Reply.Activities.class, patience), Reply.Activities::ranks);
+                    ask(parts.keySet(), Question.Activities::new, Reply.Activities.class, patience),
+                    Reply.Activities::ranks);
         }
         return activities;
     }
@@ -89,7 +93,11 @@ public final class Probe {
         // Finds the agents that are silent, at the cost of a much shorter wait.
         ask(parts.keySet(), _ -> new Question.Clock(), Reply.Clock.class, patience);
         return byRank(
-                ask(parts.keySet(), number -> new Question.Stacks(number, budget), Reply.Stacks.class, budget.plus(STACK_SLACK)),
+                ask(
+                        parts.keySet(),
+                        number -> new Question.Stacks(number, budget),
+                        Reply.Stacks.class,
+                        budget.plus(STACK_SLACK)),
                 Reply.Stacks::ranks);
     }
 
@@ -144,7 +152,8 @@ public final class Probe {
     }
 
     private <R, V> Map<RankView, V> byRank(Map<Part, R> replies, Function<R, Map<Integer, V>> values) {
-        var byRank = new TreeMap<RankView, V>(Comparator.comparingInt(RankView::world).thenComparingInt(RankView::rank));
+        var byRank = new TreeMap<RankView, V>(
+                Comparator.comparingInt(RankView::world).thenComparingInt(RankView::rank));
         replies.forEach((part, reply) -> {
             for (RankView rank : ranksOf(part)) {
                 V value = values.apply(reply).get(rank.rank());
@@ -156,7 +165,8 @@ public final class Probe {
         return byRank;
     }
 
-    private <R> Map<Part, R> ask(Collection<Part> whom, IntFunction<Question> question, Class<R> kind, Duration timeout) {
+    private <R> Map<Part, R> ask(
+            Collection<Part> whom, IntFunction<Question> question, Class<R> kind, Duration timeout) {
         var pending = new LinkedHashMap<Part, CompletableFuture<Reply>>();
         for (Part part : whom) {
             if (!silent.containsKey(host(part))) {

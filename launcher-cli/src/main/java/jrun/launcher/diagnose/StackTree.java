@@ -35,9 +35,12 @@ public final class StackTree {
     /** Why ranks have no stack, a line for each reason. */
     static String troubles(Map<RankView, RankStack> stacks) {
         var text = new StringBuilder();
-        Words.groups(stacks.keySet(), rank -> Objects.requireNonNull(stacks.get(rank)).trouble())
+        Words.groups(stacks.keySet(), rank -> Objects.requireNonNull(stacks.get(rank))
+                        .trouble())
                 .forEach((trouble, ranks) -> text.append(
-                        trouble.isEmpty() ? "" : "no stack of " + Words.who(ranks) + ": " + Words.printable(trouble) + "\n"));
+                        trouble.isEmpty()
+                                ? ""
+                                : "no stack of " + Words.who(ranks) + ": " + Words.printable(trouble) + "\n"));
         return text.toString();
     }
 
@@ -46,12 +49,15 @@ public final class StackTree {
     }
 
     private void branches(List<RankView> ranks, int depth, String indent) {
-        var branches = new ArrayList<>(Words.groups(ranks, rank -> frame(rank, depth)).values());
+        var branches =
+                new ArrayList<>(Words.groups(ranks, rank -> frame(rank, depth)).values());
         branches.sort(Comparator.comparingInt(branch -> -branch.size()));
         for (List<RankView> branch : branches) {
             String who = Words.who(branch);
             boolean odd = 2 * branch.size() < branches.getFirst().size();
-            text.append(indent).append(odd ? colours.yellow(who) : colours.bold(who)).append('\n');
+            text.append(indent)
+                    .append(odd ? colours.yellow(who) : colours.bold(who))
+                    .append('\n');
             follow(branch, depth, indent + "  ");
         }
     }

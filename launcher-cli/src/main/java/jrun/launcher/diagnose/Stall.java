@@ -47,7 +47,11 @@ public record Stall(Step step, int size, List<RankView> waiting, List<RankView> 
         // A node whose ranks have put nothing cannot tell, so one rank's word is enough.
         for (RankView witness : live) {
             if (witness.phase() == Phase.IN_BARRIER && witness.startUp()) {
-                return of(Step.BARRIER, all, live, rank -> rank.phase() == Phase.IN_BARRIER && rank.barrier() == witness.barrier());
+                return of(
+                        Step.BARRIER,
+                        all,
+                        live,
+                        rank -> rank.phase() == Phase.IN_BARRIER && rank.barrier() == witness.barrier());
             }
         }
         if (all.stream().anyMatch(rank -> rank.barrier() > 0 || rank.phase() == Phase.FINALIZED)
@@ -57,7 +61,9 @@ public record Stall(Step step, int size, List<RankView> waiting, List<RankView> 
             return of(Step.CONTACT, all, live, Stall::hasContacted);
         }
         // On one host a library may get through MPI_Init with no barrier that jrun sees. Across hosts it needs one.
-        return all.stream().map(RankView::agent).distinct().count() > 1 ? of(Step.CONTACT, all, live, _ -> false) : null;
+        return all.stream().map(RankView::agent).distinct().count() > 1
+                ? of(Step.CONTACT, all, live, _ -> false)
+                : null;
     }
 
     private static Stall of(Step step, List<RankView> all, List<RankView> live, Predicate<RankView> waits) {
@@ -81,14 +87,17 @@ public record Stall(Step step, int size, List<RankView> waiting, List<RankView> 
         String share = waiting.size() + " of " + Words.count(size, "rank");
         boolean one = waiting.size() == 1;
         return switch (step) {
-            case LOGIN -> hostCount(waiting) + " of " + Words.count(hostCount(waiting) + hostCount(late), "host")
-                    + (hostCount(waiting) == 1 ? " has" : " have") + " checked in";
+            case LOGIN ->
+                hostCount(waiting) + " of " + Words.count(hostCount(waiting) + hostCount(late), "host")
+                        + (hostCount(waiting) == 1 ? " has" : " have") + " checked in";
             case START -> share + (one ? " has" : " have") + " started";
             case CONTACT ->
                 waiting.isEmpty()
                         ? "no rank has reached the first PMI barrier"
                         : share + (one ? " has" : " have") + " contacted PMI";
-            case BARRIER -> share + (one ? " waits" : " wait") + " in PMI barrier " + waiting.getFirst().barrier();
+            case BARRIER ->
+                share + (one ? " waits" : " wait") + " in PMI barrier "
+                        + waiting.getFirst().barrier();
         };
     }
 

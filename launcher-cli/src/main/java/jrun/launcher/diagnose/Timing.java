@@ -26,16 +26,21 @@ final class Timing {
     }
 
     void add(Milestone step) {
-        String name = switch (step.kind()) {
-            case LOGIN -> step.detail().equals("logged in") ? "logged in" : "";
-            case CHECKED_IN -> "agents checked in";
-            case PREPARED -> "program found";
-            case PHASE -> step.detail().startsWith("in ") || isSurplus(step.detail()) ? "" : "ranks " + step.detail();
-            case PMI_COMMAND -> "";
-            case DONE -> "cleaned up";
-        };
+        String name =
+                switch (step.kind()) {
+                    case LOGIN -> step.detail().equals("logged in") ? "logged in" : "";
+                    case CHECKED_IN -> "agents checked in";
+                    case PREPARED -> "program found";
+                    case PHASE ->
+                        step.detail().startsWith("in ") || isSurplus(step.detail()) ? "" : "ranks " + step.detail();
+                    case PMI_COMMAND -> "";
+                    case DONE -> "cleaned up";
+                };
         if (!name.isEmpty() && step.world() == 0) {
-            steps.merge(name, new Last(step.nanos(), step.host()), (one, other) -> other.nanos - one.nanos > 0 ? other : one);
+            steps.merge(
+                    name,
+                    new Last(step.nanos(), step.host()),
+                    (one, other) -> other.nanos - one.nanos > 0 ? other : one);
         }
     }
 

@@ -40,7 +40,8 @@ final class Trace {
             if (!Files.exists(file)) {
                 Files.newOutputStream(file).close();
                 // A resident coordinator's own umask is not the caller's.
-                Files.setAttribute(file, "unix:mode", 0666 & ~caller.inheritance().umask());
+                Files.setAttribute(
+                        file, "unix:mode", 0666 & ~caller.inheritance().umask());
             } else if (Files.isDirectory(file) || !Files.isWritable(file)) {
                 throw new IOException(Files.isDirectory(file) ? "it is a directory" : "permission denied");
             }
@@ -51,7 +52,8 @@ final class Trace {
 
     void add(Milestone step) {
         if (step.kind() != Milestone.Kind.PMI_COMMAND || ++commands <= MOST_COMMANDS) {
-            lanes.computeIfAbsent(new Lane(step.host(), step.world(), step.rank()), _ -> new ArrayList<>()).add(step);
+            lanes.computeIfAbsent(new Lane(step.host(), step.world(), step.rank()), _ -> new ArrayList<>())
+                    .add(step);
         }
     }
 
@@ -65,7 +67,8 @@ final class Trace {
                         hosts.entrySet().stream().map(host -> label("process_name", host.getKey(), host.getValue(), 0)),
                         IntStream.range(0, ordered.size()).boxed().flatMap(thread -> {
                             Lane lane = ordered.get(thread);
-                            return events(lanes.getOrDefault(lane, List.of()), hosts.getOrDefault(lane.host, 0), thread + 1);
+                            return events(
+                                    lanes.getOrDefault(lane, List.of()), hosts.getOrDefault(lane.host, 0), thread + 1);
                         }))
                 .iterator();
         try {
@@ -85,7 +88,8 @@ final class Trace {
         for (Milestone step : lane) {
             if (step.kind() == Milestone.Kind.PMI_COMMAND) {
                 String command = step.detail().replaceFirst("^(PMIx \\w+|(-> )?[^ ;]*).*", "$1");
-                events.add(instant(event(command, "pmi", step, process, thread)).with("args", Map.of("text", step.detail())));
+                events.add(instant(event(command, "pmi", step, process, thread))
+                        .with("args", Map.of("text", step.detail())));
                 continue;
             }
             if (open != null) {
@@ -102,7 +106,12 @@ final class Trace {
     }
 
     private Json event(String title, String category, Milestone step, int process, int thread) {
-        return new Json().with("name", title).with("cat", category).with("pid", process).with("tid", thread).with("ts", micros(step));
+        return new Json()
+                .with("name", title)
+                .with("cat", category)
+                .with("pid", process)
+                .with("tid", thread)
+                .with("ts", micros(step));
     }
 
     private static Json instant(Json event) {
@@ -110,7 +119,12 @@ final class Trace {
     }
 
     private static Json label(String kind, String text, int process, int thread) {
-        return new Json().with("name", kind).with("ph", "M").with("pid", process).with("tid", thread).with("args", Map.of("name", text));
+        return new Json()
+                .with("name", kind)
+                .with("ph", "M")
+                .with("pid", process)
+                .with("tid", thread)
+                .with("args", Map.of("name", text));
     }
 
     private long micros(Milestone step) {

@@ -64,7 +64,9 @@ final class Vigil {
             }
             long pause = Math.min(Math.min(jobDeadline, initDeadline), nextLook) - age();
             pause = Math.min(pause, showsProgress ? PROGRESS_INTERVAL : awaitsMpi ? SECOND : NEVER);
-            job.awaitEnd(pause / 1_000_000 + 1);
+            if (job.awaitEnd(pause / 1_000_000 + 1)) {
+                break;
+            }
         }
         show("");
         job.awaitEnd(Long.MAX_VALUE);

@@ -34,7 +34,9 @@ public final class Watcher {
         this.caller = caller;
         verbose = access.verbose();
         JobRequest.Debugging asked = request.debugging();
-        journal = verbose || asked.timing() || asked.traceFile() != null ? new Journal(asked, verbose, caller, began) : null;
+        journal = verbose || asked.timing() || asked.traceFile() != null
+                ? new Journal(asked, verbose, caller, began)
+                : null;
     }
 
     /** Who hears every step of the launch, on the coordinator's loop; null if nobody has asked. */
@@ -63,7 +65,9 @@ public final class Watcher {
     public void interrupted() {
         boolean first = !interruptedBefore;
         interruptedBefore = true;
-        if (first && request.debugging().interactiveRank() < 0 && System.nanoTime() - began > FIRST_LOOK_MILLIS * 1_000_000) {
+        if (first
+                && request.debugging().interactiveRank() < 0
+                && System.nanoTime() - began > FIRST_LOOK_MILLIS * 1_000_000) {
             String report = diagnosis().ofInterruption();
             if (!report.isEmpty()) {
                 job().write(Console.formatted(report));

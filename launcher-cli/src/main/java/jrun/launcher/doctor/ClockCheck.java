@@ -22,7 +22,8 @@ final class ClockCheck {
             return skew <= TOLERATED_MILLIS
                     ? Finding.Verdict.ok("within 1 s of this host's")
                     : Finding.Verdict.warning(
-                            Words.time((skew + 500) * 1_000_000) + (ahead > 0 ? " ahead of" : " behind") + " this host's",
+                            Words.time((skew + 500) * 1_000_000) + (ahead > 0 ? " ahead of" : " behind")
+                                    + " this host's",
                             "Run chrony or another NTP client. Skew upsets make, Kerberos and Munge.");
         });
     }

@@ -20,7 +20,8 @@ public final class Doctor {
 
     public static int run(Command.Doctor command, Coordinator coordinator, CallerProcess caller, Console console)
             throws IOException {
-        Examination examination = Examination.of(command, coordinator, caller, command.access().verbose() ? console::say : _ -> {});
+        Examination examination =
+                Examination.of(command, coordinator, caller, command.access().verbose() ? console::say : _ -> {});
         List<Finding> shown = examination.findings().stream()
                 .filter(finding -> !command.quiet() || finding.level() == Finding.Level.FAILURE)
                 .toList();
@@ -36,13 +37,15 @@ public final class Doctor {
     }
 
     private static String row(Finding finding, Colours colours) {
-        String level = switch (finding.level()) {
-            case OK -> colours.green("ok") + "    ";
-            case NOTE -> colours.bold("note") + "  ";
-            case WARNING -> colours.yellow("warn") + "  ";
-            case FAILURE -> colours.red("FAIL") + "  ";
-        };
-        return level + finding.check() + " ".repeat(CHECK_WIDTH - finding.check().length())
+        String level =
+                switch (finding.level()) {
+                    case OK -> colours.green("ok") + "    ";
+                    case NOTE -> colours.bold("note") + "  ";
+                    case WARNING -> colours.yellow("warn") + "  ";
+                    case FAILURE -> colours.red("FAIL") + "  ";
+                };
+        return level + finding.check()
+                + " ".repeat(CHECK_WIDTH - finding.check().length())
                 + finding.inWords().replace("\n", "\n" + " ".repeat(LEVEL_WIDTH + CHECK_WIDTH)) + "\n";
     }
 

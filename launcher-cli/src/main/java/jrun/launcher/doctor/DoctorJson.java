@@ -16,9 +16,12 @@ final class DoctorJson {
         return new Json()
                 .with("ok", examination.count(Finding.Level.FAILURE) == 0)
                 .with("findings", findings.stream().map(DoctorJson::finding).toList())
-                .with("hosts", examination.machines().values().stream()
-                        .map(machine -> host(machine, examination.programs().get(machine.host())))
-                        .toList());
+                .with(
+                        "hosts",
+                        examination.machines().values().stream()
+                                .map(machine ->
+                                        host(machine, examination.programs().get(machine.host())))
+                                .toList());
     }
 
     private static Json finding(Finding finding) {
@@ -42,9 +45,12 @@ final class DoctorJson {
                 .with("memlock", facts.limits().lockedBytes())
                 .with("open_files", facts.limits().openFiles())
                 .with("shm_free", facts.sharedMemoryFree())
-                .with("gpus", facts.gpus().stream()
-                        .map(gpu -> new Json().with("model", gpu.model()).with("driver", gpu.driver()))
-                        .toList())
+                .with(
+                        "gpus",
+                        facts.gpus().stream()
+                                .map(gpu ->
+                                        new Json().with("model", gpu.model()).with("driver", gpu.driver()))
+                                .toList())
                 .with("rdma", facts.ports().stream().map(DoctorJson::port).toList())
                 .with("program", program == null || program.facts() == null ? null : program(program.facts()));
     }

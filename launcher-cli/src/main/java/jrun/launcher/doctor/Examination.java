@@ -27,7 +27,10 @@ import jrun.protocol.Reply;
 
 /** Everything that {@code jrun doctor} has learnt. The maps are by host. */
 record Examination(
-        List<String> hosts, Map<String, Machine> machines, Map<String, Reply.Program> programs, List<Finding> findings) {
+        List<String> hosts,
+        Map<String, Machine> machines,
+        Map<String, Reply.Program> programs,
+        List<Finding> findings) {
 
     /** {@code log} hears of each step. */
     static Examination of(Command.Doctor command, Coordinator coordinator, CallerProcess caller, Consumer<String> log) {
@@ -39,7 +42,9 @@ record Examination(
         for (Host host : command.hosts()) {
             // One name may stand for several accounts or ports.
             String label = labels.contains(host.name())
-                    ? (host.user() == null ? "" : host.user() + "@") + host.name() + (host.port() == 0 ? "" : " port=" + host.port())
+                    ? (host.user() == null ? "" : host.user() + "@")
+                            + host.name()
+                            + (host.port() == 0 ? "" : " port=" + host.port())
                     : host.name();
             labels.add(label);
             Optional.ofNullable(roll.agents().get(host)).ifPresent(agent -> agents.put(label, agent));
@@ -77,18 +82,27 @@ record Examination(
     }
 
     private static List<Finding> logins(Map<String, Agent> agents, Map<String, LoginFailure> failures) {
-        var findings = new ArrayList<>(Finding.fold("login", agents, agent ->
-                Finding.Verdict.ok(agent.local() ? "this machine needs none" : "logged in")));
-        for (Finding failed : Finding.fold("login", failures, failure -> Finding.Verdict.failure(
-                (failure.kind().description() + "\n" + failure.detail()).strip(), failure.kind().remedy()))) {
-            findings.add(Finding.Verdict.failure(failed.text(), failed.remedy().replace("HOST", failed.hosts().getFirst()))
+        var findings = new ArrayList<>(Finding.fold(
+                "login", agents, agent -> Finding.Verdict.ok(agent.local() ? "this machine needs none" : "logged in")));
+        for (Finding failed : Finding.fold(
+                "login",
+                failures,
+                failure -> Finding.Verdict.failure(
+                        (failure.kind().description() + "\n" + failure.detail()).strip(),
+                        failure.kind().remedy()))) {
+            findings.add(Finding.Verdict.failure(
+                            failed.text(),
+                            failed.remedy().replace("HOST", failed.hosts().getFirst()))
                     .on(failed.check(), failed.hosts()));
         }
-        findings.addAll(Finding.fold("check-in", agents, agent -> agent.route().contains("SSH")
-                ? Finding.Verdict.warning(
-                        "agent connected " + agent.route() + ", as it could not call this host by TCP",
-                        "Jobs run, but start later. Open a port in this host's firewall and name it with --port.")
-                : agent.local() ? null : Finding.Verdict.ok("agent connected " + agent.route())));
+        findings.addAll(Finding.fold(
+                "check-in",
+                agents,
+                agent -> agent.route().contains("SSH")
+                        ? Finding.Verdict.warning(
+                                "agent connected " + agent.route() + ", as it could not call this host by TCP",
+                                "Jobs run, but start later. Open a port in this host's firewall and name it with --port.")
+                        : agent.local() ? null : Finding.Verdict.ok("agent connected " + agent.route())));
         return findings;
     }
 
@@ -105,8 +119,10 @@ record Examination(
                         peersOf.apply(host).stream().map(peer -> Machine.publicName(peer, agentOf.apply(peer))))
                 .toList());
         var machines = new LinkedHashMap<String, Machine>();
-        interview.ask(question, Reply.Node.class).forEach((host, reply) ->
-                machines.put(host, new Machine(host, agentOf.apply(host), reply.facts(), peersOf.apply(host))));
+        interview
+                .ask(question, Reply.Node.class)
+                .forEach((host, reply) ->
+                        machines.put(host, new Machine(host, agentOf.apply(host), reply.facts(), peersOf.apply(host))));
         return machines;
     }
 }

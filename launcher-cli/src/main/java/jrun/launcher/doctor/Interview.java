@@ -39,16 +39,23 @@ final class Interview {
         long asked = System.currentTimeMillis();
         Map<String, CompletableFuture<Reply>> pending = send(_ -> new Question.Clock(), PATIENCE);
         var answered = new ConcurrentHashMap<String, Long>();
-        pending.replaceAll((host, reply) -> reply.whenComplete((_, _) -> answered.put(host, System.currentTimeMillis())));
+        pending.replaceAll(
+                (host, reply) -> reply.whenComplete((_, _) -> answered.put(host, System.currentTimeMillis())));
         var readings = new LinkedHashMap<String, ClockCheck.Reading>();
-        collect(pending, Reply.Clock.class).forEach((host, clock) -> readings.put(
-                host, new ClockCheck.Reading(asked, clock.epochMillis(), Objects.requireNonNull(answered.get(host)))));
+        collect(pending, Reply.Clock.class)
+                .forEach((host, clock) -> readings.put(
+                        host,
+                        new ClockCheck.Reading(
+                                asked, clock.epochMillis(), Objects.requireNonNull(answered.get(host)))));
         return readings;
     }
 
     List<Finding> silences() {
-        return Finding.fold("agent", silent, reason -> Finding.Verdict.failure(
-                reason, "Look for a stuck file system or name service there, or for an overloaded host."));
+        return Finding.fold(
+                "agent",
+                silent,
+                reason -> Finding.Verdict.failure(
+                        reason, "Look for a stuck file system or name service there, or for an overloaded host."));
     }
 
     private Map<String, CompletableFuture<Reply>> send(Function<String, Question> question, Duration patience) {

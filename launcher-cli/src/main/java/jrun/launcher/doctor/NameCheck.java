@@ -20,18 +20,27 @@ final class NameCheck {
         findings.addAll(Finding.fold(CHECK, machines, machine -> judgePeers(machine, machines)));
         Words.groups(machines.values(), machine -> machine.agent().hostName()).forEach((name, bearers) -> {
             List<String> hosts = bearers.stream().map(Machine::host).toList();
-            if (bearers.stream().map(machine -> machine.agent().machine()).distinct().count() > 1) {
+            if (bearers.stream()
+                            .map(machine -> machine.agent().machine())
+                            .distinct()
+                            .count()
+                    > 1) {
                 findings.add(Finding.Verdict.warning(
                                 "duplicate host name: different machines call themselves " + name,
                                 "Libraries take them for one and try shared memory. Give each its own name.")
                         .on(CHECK, hosts));
             } else if (bearers.size() > 1) {
-                findings.add(new Finding(CHECK, Finding.Level.NOTE, hosts, "these are one machine, " + name,
+                findings.add(new Finding(
+                        CHECK,
+                        Finding.Level.NOTE,
+                        hosts,
+                        "these are one machine, " + name,
                         "List it once, unless it is meant to get the ranks of both."));
             }
         });
         return findings.isEmpty() && !machines.isEmpty()
-                ? List.of(Finding.Verdict.ok("each name resolves to its own host").on(CHECK, List.copyOf(machines.keySet())))
+                ? List.of(Finding.Verdict.ok("each name resolves to its own host")
+                        .on(CHECK, List.copyOf(machines.keySet())))
                 : findings;
     }
 
@@ -40,10 +49,13 @@ final class NameCheck {
         if (addresses.isEmpty()) {
             return Finding.Verdict.warning("its own host name does not resolve", REMEDY);
         }
-        return addresses.stream().anyMatch(machine::has) || machine.remotePeers(machines).isEmpty()
+        return addresses.stream().anyMatch(machine::has)
+                        || machine.remotePeers(machines).isEmpty()
                 ? null
                 : Finding.Verdict.warning(
-                        "its own host name resolves to " + addresses.getFirst() + ", which a library may hand to other hosts", REMEDY);
+                        "its own host name resolves to " + addresses.getFirst()
+                                + ", which a library may hand to other hosts",
+                        REMEDY);
     }
 
     private static Finding.@Nullable Verdict judgePeers(Machine machine, Map<String, Machine> machines) {
@@ -54,7 +66,8 @@ final class NameCheck {
             if (addresses.isEmpty()) {
                 unknown.add(peer.publicName());
             } else if (addresses.stream().noneMatch(peer::has)) {
-                faults.add(peer.publicName() + " resolves to " + addresses.getFirst() + ", which is not that host's address");
+                faults.add(peer.publicName() + " resolves to " + addresses.getFirst()
+                        + ", which is not that host's address");
             }
         }
         if (!unknown.isEmpty()) {

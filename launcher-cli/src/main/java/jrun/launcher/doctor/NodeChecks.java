@@ -1,7 +1,6 @@
 package jrun.launcher.doctor;
 
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,12 +33,12 @@ public final class NodeChecks {
      *
      * @param failuresOnly for when it is not sure that the job was in MPI_Init
      */
-    public static String ofStartUp(Map<String, NodeFacts> nodes, Map<String, String> environment, boolean failuresOnly) {
+    public static String ofStartUp(
+            Map<String, NodeFacts> nodes, Map<String, String> environment, boolean failuresOnly) {
         Finding.Level least = failuresOnly ? Finding.Level.FAILURE : Finding.Level.NOTE;
         String text = Stream.of(RdmaCheck.of(nodes, environment), lockedMemory(nodes), sharedMemory(nodes), gpus(nodes))
                 .flatMap(List::stream)
                 .filter(finding -> finding.level().compareTo(least) >= 0)
-                .sorted(Comparator.comparing(Finding::level).reversed())
                 .map(finding -> finding.inWords().indent(2))
                 .collect(Collectors.joining());
         return text.isEmpty() ? "" : "A check of the hosts finds:\n" + text;
@@ -47,10 +46,19 @@ public final class NodeChecks {
 
     static List<Finding> all(Map<String, NodeFacts> nodes, Map<String, String> environment) {
         return Stream.of(
-                        Finding.markOdd(Finding.fold("system", nodes, NodeChecks::judgeSystem), Finding.Level.NOTE, HARDWARE_REMEDY),
+                        Finding.markOdd(
+                                Finding.fold("system", nodes, NodeChecks::judgeSystem),
+                                Finding.Level.NOTE,
+                                HARDWARE_REMEDY),
                         lockedMemory(nodes),
-                        Finding.fold("limits", nodes, node -> judgeFiles(node.limits().openFiles())),
-                        Finding.fold("limits", nodes, node -> judgeLocks(node.limits().fileLocks())),
+                        Finding.fold(
+                                "limits",
+                                nodes,
+                                node -> judgeFiles(node.limits().openFiles())),
+                        Finding.fold(
+                                "limits",
+                                nodes,
+                                node -> judgeLocks(node.limits().fileLocks())),
                         sharedMemory(nodes),
                         gpus(nodes),
                         RdmaCheck.of(nodes, environment))
@@ -73,8 +81,9 @@ public final class NodeChecks {
         Matcher numbers = Pattern.compile("(\\d{1,6})\\.(\\d{1,6})").matcher(version);
         return numbers.lookingAt()
                 && Arrays.compare(
-                        new int[] {Integer.parseInt(numbers.group(1)), Integer.parseInt(numbers.group(2))},
-                        new int[] {major, minor}) < 0;
+                                new int[] {Integer.parseInt(numbers.group(1)), Integer.parseInt(numbers.group(2))},
+                                new int[] {major, minor})
+                        < 0;
     }
 
     private static List<Finding> lockedMemory(Map<String, NodeFacts> nodes) {
@@ -117,31 +126,39 @@ public final class NodeChecks {
                 .forEach(free -> least.merge(levelOfShared(free), free, Math::min));
         return Finding.fold("shm", nodes, node -> {
             if (node.sharedMemoryFree() < 0) {
-                return Finding.Verdict.failure("/dev/shm is missing or cannot be written", "Mount a tmpfs there, with mode 1777.");
+                return Finding.Verdict.failure(
+                        "/dev/shm is missing or cannot be written", "Mount a tmpfs there, with mode 1777.");
             }
             Finding.Level level = levelOfShared(node.sharedMemoryFree());
             String free = Words.bytes(least.getOrDefault(level, 0L)) + " free in /dev/shm";
             return level == Finding.Level.OK
                     ? Finding.Verdict.ok("at least " + free)
-                    : new Finding.Verdict(level, "as little as " + free,
+                    : new Finding.Verdict(
+                            level,
+                            "as little as " + free,
                             "Ranks on one host talk through it. Remove what dead jobs have left there, or enlarge it.");
         });
     }
 
     private static Finding.Level levelOfShared(long free) {
-        return free < LEAST_SHARED ? Finding.Level.FAILURE : free < AMPLE_SHARED ? Finding.Level.WARNING : Finding.Level.OK;
+        return free < LEAST_SHARED
+                ? Finding.Level.FAILURE
+                : free < AMPLE_SHARED ? Finding.Level.WARNING : Finding.Level.OK;
     }
 
     private static List<Finding> gpus(Map<String, NodeFacts> nodes) {
-        return Finding.markOdd(Finding.fold("gpu", nodes, node -> judgeGpus(node.gpus())), Finding.Level.NOTE, HARDWARE_REMEDY);
+        return Finding.markOdd(
+                Finding.fold("gpu", nodes, node -> judgeGpus(node.gpus())), Finding.Level.NOTE, HARDWARE_REMEDY);
     }
 
     private static Finding.Verdict judgeGpus(List<NodeFacts.Gpu> gpus) {
         var kinds = new StringJoiner("\n").setEmptyValue("no GPU");
-        Words.groups(gpus, gpu -> gpu).forEach((gpu, same) -> kinds.add(
-                Words.count(same.size(), "GPU") + ", " + gpu.model() + (gpu.driver().isEmpty() ? ", with no driver" : ", driver " + gpu.driver())));
+        Words.groups(gpus, gpu -> gpu)
+                .forEach((gpu, same) -> kinds.add(Words.count(same.size(), "GPU") + ", " + gpu.model()
+                        + (gpu.driver().isEmpty() ? ", with no driver" : ", driver " + gpu.driver())));
         return gpus.stream().anyMatch(gpu -> gpu.driver().isEmpty())
-                ? Finding.Verdict.warning(kinds.toString(), "Load the vendor's kernel module; dmesg says why it did not bind.")
+                ? Finding.Verdict.warning(
+                        kinds.toString(), "Load the vendor's kernel module; dmesg says why it did not bind.")
                 : Finding.Verdict.ok(kinds.toString());
     }
 }

@@ -27,11 +27,14 @@ final class RdmaCheck {
                 Finding.Level.NOTE,
                 "If a job hangs on some hosts only, name one adapter that all have: MV2_IBA_HCA, UCX_NET_DEVICES.");
         folded.forEach(finding -> findings.add(withLids(finding, nodes)));
-        findings.addAll(Finding.fold(CHECK, nodes, node -> node.closedDevices().isEmpty()
-                ? null
-                : Finding.Verdict.warning(
-                        "cannot open " + String.join(", ", node.closedDevices()),
-                        "Install rdma-core's udev rules, or pass /dev/infiniband into the container.")));
+        findings.addAll(Finding.fold(
+                CHECK,
+                nodes,
+                node -> node.closedDevices().isEmpty()
+                        ? null
+                        : Finding.Verdict.warning(
+                                "cannot open " + String.join(", ", node.closedDevices()),
+                                "Install rdma-core's udev rules, or pass /dev/infiniband into the container.")));
         if (!environment.getOrDefault(ROCE_VARIABLE, "0").equals("1")) {
             findings.addAll(Finding.fold(CHECK, nodes, RdmaCheck::judgeRoce));
         }
@@ -43,19 +46,25 @@ final class RdmaCheck {
             return Finding.Verdict.ok("no RDMA adapter");
         }
         String text = ports.stream().map(RdmaCheck::describe).collect(Collectors.joining("\n"));
-        boolean unmanaged = ports.stream().anyMatch(port -> port.isInfiniBand() && List.of("INIT", "ARMED").contains(port.state()));
+        boolean unmanaged = ports.stream()
+                .anyMatch(
+                        port -> port.isInfiniBand() && List.of("INIT", "ARMED").contains(port.state()));
         if (ports.stream().noneMatch(NodeFacts.RdmaPort::isActive)) {
             return Finding.Verdict.failure(
                     "no RDMA port is Active\n" + text,
-                    unmanaged ? NO_MANAGER : "Check the cable and the switch's port; for RoCE, also that the interface is up.");
+                    unmanaged
+                            ? NO_MANAGER
+                            : "Check the cable and the switch's port; for RoCE, also that the interface is up.");
         }
         boolean hasInfiniBand = ports.stream().anyMatch(port -> port.isActive() && port.isInfiniBand());
         return unmanaged && !hasInfiniBand ? Finding.Verdict.warning(text, NO_MANAGER) : Finding.Verdict.ok(text);
     }
 
     private static Finding.@Nullable Verdict judgeRoce(NodeFacts node) {
-        List<NodeFacts.RdmaPort> active = node.ports().stream().filter(NodeFacts.RdmaPort::isActive).toList();
-        return active.isEmpty() || !active.stream().allMatch(port -> port.linkLayer().equals("Ethernet"))
+        List<NodeFacts.RdmaPort> active =
+                node.ports().stream().filter(NodeFacts.RdmaPort::isActive).toList();
+        return active.isEmpty()
+                        || !active.stream().allMatch(port -> port.linkLayer().equals("Ethernet"))
                 ? null
                 : new Finding.Verdict(
                         Finding.Level.NOTE,
@@ -65,14 +74,16 @@ final class RdmaCheck {
 
     /** In ibstat's words, which administrators know. The LID is left out, as each port has its own. */
     private static String describe(NodeFacts.RdmaPort port) {
-        String state = switch (port.state()) {
-            case "INIT" -> "Initializing";
-            case "DOWN" -> "Down";
-            case "ARMED" -> "Armed";
-            case "ACTIVE" -> "Active";
-            default -> port.state();
-        };
-        return port.device() + " port " + port.port() + ": " + state + ", " + port.physicalState() + ", " + port.linkLayer()
+        String state =
+                switch (port.state()) {
+                    case "INIT" -> "Initializing";
+                    case "DOWN" -> "Down";
+                    case "ARMED" -> "Armed";
+                    case "ACTIVE" -> "Active";
+                    default -> port.state();
+                };
+        return port.device() + " port " + port.port() + ": " + state + ", " + port.physicalState() + ", "
+                + port.linkLayer()
                 + (port.state().equals("DOWN") || port.rate().isEmpty() ? "" : ", " + port.rate())
                 + (port.isInfiniBand() && !port.state().equals("DOWN") ? ", SM LID " + port.smLid() : "");
     }
@@ -84,7 +95,9 @@ final class RdmaCheck {
                 .map(NodeFacts.RdmaPort::lid)
                 .toList();
         String text = finding.text()
-                + (lids.isEmpty() ? "" : (lids.size() == 1 ? "\nLID " : "\nLIDs ") + Words.shortened(HostRanges.numbers(lids)));
+                + (lids.isEmpty()
+                        ? ""
+                        : (lids.size() == 1 ? "\nLID " : "\nLIDs ") + Words.shortened(HostRanges.numbers(lids)));
         return new Finding(CHECK, finding.level(), finding.hosts(), text, finding.remedy());
     }
 }

@@ -25,10 +25,12 @@ final class TcpCheck {
     private TcpCheck() {}
 
     static List<Finding> run(Map<String, Machine> machines, Interview interview) {
-        if (machines.values().stream().allMatch(machine -> machine.remotePeers(machines).isEmpty())) {
+        if (machines.values().stream()
+                .allMatch(machine -> machine.remotePeers(machines).isEmpty())) {
             return List.of();
         }
-        Map<String, Reply.Listen> ports = interview.ask(_ -> new Question.Listen(), Reply.Listen.class, LISTEN_PATIENCE);
+        Map<String, Reply.Listen> ports =
+                interview.ask(_ -> new Question.Listen(), Reply.Listen.class, LISTEN_PATIENCE);
         var calls = new HashMap<String, List<Call>>();
         var troubles = new LinkedHashMap<String, Map<String, List<String>>>();
         for (Machine caller : machines.values()) {
@@ -45,7 +47,9 @@ final class TcpCheck {
         }
         Function<String, List<Call>> callsOf = host -> calls.getOrDefault(host, List.of());
         Map<String, Reply.Dial> replies = interview.ask(
-                host -> new Question.Dial(callsOf.apply(host).stream().map(Call::endpoint).toList()), Reply.Dial.class);
+                host -> new Question.Dial(
+                        callsOf.apply(host).stream().map(Call::endpoint).toList()),
+                Reply.Dial.class);
         int made = 0;
         for (Map.Entry<String, Reply.Dial> reply : replies.entrySet()) {
             List<String> outcomes = reply.getValue().troubles();
@@ -74,8 +78,9 @@ final class TcpCheck {
     /** A host that nobody reaches makes one finding, and so does one that reaches nobody. */
     private static List<Finding> failures(Map<String, Map<String, List<String>>> troubles) {
         var targets = new LinkedHashMap<Fault, List<String>>();
-        troubles.forEach((target, byTrouble) -> byTrouble.forEach((trouble, callers) ->
-                targets.computeIfAbsent(new Fault(trouble, callers), _ -> new ArrayList<>()).add(target)));
+        troubles.forEach((target, byTrouble) -> byTrouble.forEach(
+                (trouble, callers) -> targets.computeIfAbsent(new Fault(trouble, callers), _ -> new ArrayList<>())
+                        .add(target)));
         var findings = new ArrayList<Finding>();
         targets.forEach((fault, hosts) -> findings.add(Finding.Verdict.failure(
                         "cannot connect to " + HostRanges.fold(hosts) + ": " + fault.trouble,

@@ -36,11 +36,17 @@ record Census(List<Overview> coordinators, List<String> warnings) {
         boolean detailed = ids.size() == 1 || command.kvs() || command.stacks();
         var coordinators = new ArrayList<Overview>();
         for (Overview overview : overviews) {
-            long jobs = overview.jobs().stream().filter(job -> ids.contains(job.id())).count();
+            long jobs = overview.jobs().stream()
+                    .filter(job -> ids.contains(job.id()))
+                    .count();
             Overview fullest = overview;
             if (detailed && jobs > 0) {
                 String socket = (overview.resident() ? Sockets.POOL : Sockets.JOB) + overview.pid() + ".";
-                long millis = jobs * StatusService.PATIENCE.multipliedBy(5).plus(StatusService.STACK_BUDGET).toMillis();
+                long millis = jobs
+                        * StatusService.PATIENCE
+                                .multipliedBy(5)
+                                .plus(StatusService.STACK_BUDGET)
+                                .toMillis();
                 fullest = ask(socket, new Query(ids, command.kvs(), command.stacks()), millis, warnings).stream()
                         .findFirst()
                         .orElse(overview);
@@ -49,7 +55,9 @@ record Census(List<Overview> coordinators, List<String> warnings) {
                     fullest.pid(),
                     fullest.resident() && command.job() == null,
                     fullest.agents(),
-                    fullest.jobs().stream().filter(job -> ids.contains(job.id())).toList()));
+                    fullest.jobs().stream()
+                            .filter(job -> ids.contains(job.id()))
+                            .toList()));
         }
         return new Census(coordinators, warnings);
     }
@@ -72,7 +80,8 @@ record Census(List<Overview> coordinators, List<String> warnings) {
         for (byte[] answer : Sockets.askAll(sockets, Frames.QUERY, question, millis)) {
             Envelope envelope = answer == null ? null : Envelope.open(answer);
             if (envelope == null) {
-                warnings.add("one jrun process does not answer, so its jobs are not shown; it may be stopped by Ctrl-Z");
+                warnings.add(
+                        "one jrun process does not answer, so its jobs are not shown; it may be stopped by Ctrl-Z");
             } else if (!envelope.isOfThisBuild()) {
                 warnings.add("one jrun process is of build " + Words.printable(envelope.build())
                         + ", so its jobs are not shown; use that build's jrun status");

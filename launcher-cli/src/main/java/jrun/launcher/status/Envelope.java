@@ -8,7 +8,10 @@ import jrun.linux.OsText;
 record Envelope(String build, ByteBuffer message) {
     static byte[] seal(byte[] message) {
         byte[] build = OsText.encode(Installation.build() + "\0");
-        return ByteBuffer.allocate(build.length + message.length).put(build).put(message).array();
+        return ByteBuffer.allocate(build.length + message.length)
+                .put(build)
+                .put(message)
+                .array();
     }
 
     static Envelope open(byte[] bytes) {

@@ -24,20 +24,24 @@ public final class Status {
             // This says what is wrong with a directory in which no job could have put its socket.
             directory.create();
         }
-        boolean redraws = command.watch() && !command.json() && caller.stdoutIsTerminal() && Colours.understandsEscapes(caller);
+        boolean redraws =
+                command.watch() && !command.json() && caller.stdoutIsTerminal() && Colours.understandsEscapes(caller);
         for (boolean first = true; ; first = false) {
             Census census = Census.take(command);
             if (command.job() != null && census.jobs().isEmpty()) {
                 census.warnings().forEach(console::say);
-                console.say(first
-                        ? "no job " + command.job() + " of yours was started on this host and still runs\njrun status lists the jobs."
-                        : "job " + command.job() + " has ended");
+                console.say(
+                        first
+                                ? "no job " + command.job()
+                                        + " of yours was started on this host and still runs\njrun status lists the jobs."
+                                : "job " + command.job() + " has ended");
                 return first ? NO_SUCH_JOB : 0;
             }
             if (command.json()) {
                 console.print(StatusJson.of(census).toLine());
             } else {
-                console.print((redraws ? CLEAR_SCREEN : first ? "" : "\n") + StatusText.of(census, Colours.ofStdout(caller)));
+                console.print(
+                        (redraws ? CLEAR_SCREEN : first ? "" : "\n") + StatusText.of(census, Colours.ofStdout(caller)));
             }
             census.warnings().forEach(console::say);
             console.sync();

@@ -16,14 +16,19 @@ final class StatusJson {
     static Json of(Census census) {
         return new Json()
                 .with("pools", census.pools().stream().map(StatusJson::pool).toList())
-                .with("jobs", census.jobs().stream().map(job -> job(job.getKey(), job.getValue())).toList())
+                .with(
+                        "jobs",
+                        census.jobs().stream()
+                                .map(job -> job(job.getKey(), job.getValue()))
+                                .toList())
                 .with("warnings", census.warnings());
     }
 
     private static Json pool(Overview pool) {
         var agents = new ArrayList<Json>();
-        pool.agents().forEach((host, agent) ->
-                agents.add(new Json().with("host", host).with("pid", agent.pid()).with("route", agent.route())));
+        pool.agents()
+                .forEach((host, agent) -> agents.add(
+                        new Json().with("host", host).with("pid", agent.pid()).with("route", agent.route())));
         return new Json().with("pid", pool.pid()).with("agents", agents);
     }
 
@@ -37,7 +42,13 @@ final class StatusJson {
                 .with("hosts", job.hosts())
                 .with("command", job.command());
         Overview.Details details = job.details();
-        return json.with("ranks", details == null ? null : details.ranks().stream().map(rank -> rank(rank, details)).toList())
+        return json.with(
+                        "ranks",
+                        details == null
+                                ? null
+                                : details.ranks().stream()
+                                        .map(rank -> rank(rank, details))
+                                        .toList())
                 .with("notes", details == null ? null : details.notes())
                 .with("keys", details == null ? null : details.keys());
     }

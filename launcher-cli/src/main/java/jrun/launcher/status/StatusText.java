@@ -63,13 +63,18 @@ final class StatusText {
         Map<String, Agent> agents = pool.agents();
         boolean few = agents.size() <= FEW_HOSTS;
         var table = new Table("HOST", "AGENT PID", "ROUTE");
-        Words.groups(agents.entrySet(), host -> few ? host.getKey() : host.getValue().route()).values().forEach(hosts -> {
-            Agent first = hosts.getFirst().getValue();
-            table.add(
-                    HostRanges.fold(hosts.stream().map(Map.Entry::getKey).toList()),
-                    hosts.size() == 1 ? Integer.toString(first.pid()) : "-",
-                    first.route());
-        });
+        Words.groups(
+                        agents.entrySet(),
+                        host -> few ? host.getKey() : host.getValue().route())
+                .values()
+                .forEach(hosts -> {
+                    Agent first = hosts.getFirst().getValue();
+                    table.add(
+                            HostRanges.fold(
+                                    hosts.stream().map(Map.Entry::getKey).toList()),
+                            hosts.size() == 1 ? Integer.toString(first.pid()) : "-",
+                            first.route());
+                });
         return "Resident pool (pid " + pool.pid() + ") with " + Words.count(agents.size(), "host")
                 + (agents.isEmpty() ? "\n" : ": " + HostRanges.fold(agents.keySet()) + "\n" + table.render(colours));
     }
@@ -95,7 +100,8 @@ final class StatusText {
                 rank -> List.of(rank.world(), byHost ? rank.host() : "", rank.phaseInWords(), state(rank, details));
         for (List<RankView> ranks : Words.groups(details.ranks(), likeness).values()) {
             RankView first = ranks.getFirst();
-            boolean hasPids = first.pid() != 0 && ranks.stream().allMatch(rank -> rank.host().equals(first.host()));
+            boolean hasPids = first.pid() != 0
+                    && ranks.stream().allMatch(rank -> rank.host().equals(first.host()));
             List<Long> cpu = ranks.stream()
                     .map(details.activities()::get)
                     .filter(Objects::nonNull)
@@ -104,9 +110,16 @@ final class StatusText {
             table.add(
                     Words.numbers(ranks),
                     Words.hosts(ranks),
-                    hasPids ? Words.shortened(HostRanges.numbers(ranks.stream().map(RankView::pid).toList())) : "-",
+                    hasPids
+                            ? Words.shortened(HostRanges.numbers(
+                                    ranks.stream().map(RankView::pid).toList()))
+                            : "-",
                     first.phaseInWords(),
-                    range(ranks.stream().map(rank -> details.nowNanos() - rank.sinceNanos()).toList(), Words::time),
+                    range(
+                            ranks.stream()
+                                    .map(rank -> details.nowNanos() - rank.sinceNanos())
+                                    .toList(),
+                            Words::time),
                     state(first, details),
                     cpu.isEmpty() ? "-" : range(cpu, percent -> percent + "%"));
         }

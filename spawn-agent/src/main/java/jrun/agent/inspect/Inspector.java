@@ -44,7 +44,8 @@ public final class Inspector {
         switch (question) {
             case Question.Keys(int job) -> {
                 JobView view = jobs.apply(job);
-                reply.accept(new Reply.Keys(view == null ? Map.of() : view.keys().get()));
+                reply.accept(
+                        new Reply.Keys(view == null ? Map.of() : view.keys().get()));
             }
             case Question.Clock() -> reply.accept(new Reply.Clock(System.currentTimeMillis()));
             case Question.Activities(int job) -> {

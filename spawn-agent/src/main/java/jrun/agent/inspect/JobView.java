@@ -8,8 +8,4 @@ import java.util.function.Supplier;
  *
  * @param pids of the ranks that are running, by rank; each leads a session of its own
  */
-public record JobView(Map<Integer, Integer> pids, Supplier<Map<String, String>> keys) {
-    public JobView(Map<Integer, Integer> pids, Map<String, String> keys) {
-        this(pids, () -> keys);
-    }
-}
+public record JobView(Map<Integer, Integer> pids, Supplier<Map<String, String>> keys) {}

@@ -58,7 +58,10 @@ final class ProgramSurvey {
                         .distinct()
                         .toList();
         String family = libraries == null ? "" : family(libraries);
-        return new Reply.Program(true, "", new ProgramFacts(program.path().replace("/./", "/"), sha256(program.path()), missing, family));
+        return new Reply.Program(
+                true,
+                "",
+                new ProgramFacts(program.path().replace("/./", "/"), sha256(program.path()), missing, family));
     }
 
     /** ldd's lines, under the job's own variables. */

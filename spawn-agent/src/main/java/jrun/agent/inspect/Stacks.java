@@ -35,13 +35,22 @@ final class Stacks {
                 pids.forEach((rank, pid) -> {
                     ProcessTable.Entry worker = table.worker(pid);
                     if (worker != null) {
-                        tasks.add(CompletableFuture.runAsync(() -> stacks.put(rank, of(worker, deadline)), threads));
+                        tasks.add(CompletableFuture.runAsync(
+                                () -> stacks.put(rank, ofRank(pid, worker, deadline)), threads));
                     }
                 });
             }
             tasks.forEach(CompletableFuture::join);
         }
         return stacks;
+    }
+
+    /** A script's child may be gone before the debugger comes. Then the script has to do. */
+    private static RankStack ofRank(int leader, ProcessTable.Entry worker, long deadline) {
+        RankStack stack = of(worker, deadline);
+        boolean vanished = !stack.trouble().isEmpty() && ProcessTable.Entry.read(worker.pid()) == null;
+        ProcessTable.Entry script = vanished ? ProcessTable.Entry.read(leader) : null;
+        return script == null ? stack : of(script, deadline);
     }
 
     private static RankStack of(ProcessTable.Entry process, long deadline) {

@@ -103,7 +103,7 @@ final class Wrappers {
 
     private static String tool(String name, ResolvedProgram program) {
         String path = FileAccess.findProgram(name, program.environment(), program.directory());
-        if (path == null) {
+        if (path == null || !FileAccess.isProgram(path)) {
             throw new Refusal(
                     Refusal.CANNOT_LAUNCH,
                     name + " is not installed, or not in PATH\nInstall it there"

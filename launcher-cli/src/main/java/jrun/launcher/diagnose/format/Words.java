@@ -30,7 +30,8 @@ public final class Words {
         while (unit < 4 && bytes >> (10 * unit) >= 1024) {
             unit++;
         }
-        return (bytes >> (10 * unit)) + " " + List.of("bytes", "KiB", "MiB", "GiB", "TiB").get(unit);
+        return (bytes >> (10 * unit)) + " "
+                + List.of("bytes", "KiB", "MiB", "GiB", "TiB").get(unit);
     }
 
     public static String count(long count, String noun) {
@@ -48,8 +49,9 @@ public final class Words {
 
     public static String numbers(List<RankView> ranks) {
         var worlds = new StringJoiner(" and ");
-        groups(ranks, RankView::world).forEach((world, members) -> worlds.add(
-                shortened(HostRanges.numbers(members.stream().map(RankView::rank).toList()))
+        groups(ranks, RankView::world)
+                .forEach((world, members) -> worlds.add(shortened(HostRanges.numbers(
+                                members.stream().map(RankView::rank).toList()))
                         + (world == 0 ? "" : " of spawned job " + world)));
         return worlds.toString();
     }
