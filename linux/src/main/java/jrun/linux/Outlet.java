@@ -13,6 +13,7 @@ public final class Outlet {
     private final ArrayDeque<byte[]> queue = new ArrayDeque<>();
     private int offset;
     private long backlog;
+    private boolean waiting;
     private boolean stopped;
 
     /** {@code onProgress} runs after queued bytes have been written or dropped. */
@@ -55,6 +56,7 @@ public final class Outlet {
             byte[] head = queue.element();
             int count = Fd.write(fd, head, offset, head.length - offset);
             if (count == -Libc.EAGAIN) {
+                waiting = true;
                 loop.onWritable(fd, this::resume);
                 return;
             }
@@ -69,7 +71,10 @@ public final class Outlet {
                 offset = 0;
             }
         }
-        loop.onWritable(fd, null);
+        if (waiting) {
+            waiting = false;
+            loop.onWritable(fd, null);
+        }
     }
 
     private void resume() {

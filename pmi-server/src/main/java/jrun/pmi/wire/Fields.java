@@ -23,11 +23,14 @@ final class Fields {
     static Fields ofLine(String line, List<String> knownNames) {
         var fields = new Fields();
         int start = 0;
-        for (int i = 1; i <= line.length(); i++) {
-            if (i == line.length() || (line.charAt(i) == ' ' && fields.startsField(line, start, i + 1, knownNames))) {
-                fields.add(line.substring(start, i));
-                start = i + 1;
+        for (int space = line.indexOf(' ', 1); space >= 0; space = line.indexOf(' ', space + 1)) {
+            if (fields.startsField(line, start, space + 1, knownNames)) {
+                fields.add(line.substring(start, space));
+                start = space + 1;
             }
+        }
+        if (!line.isEmpty()) {
+            fields.add(line.substring(start));
         }
         return fields;
     }

@@ -82,7 +82,9 @@ public final class Session {
     }
 
     private void reply(String text, String framed) {
-        server.hub().trace(rank, "-> " + text);
+        if (server.spec().settings().tracePmi()) {
+            server.hub().trace(rank, "-> " + text);
+        }
         replies.accept(framed.getBytes(ISO_8859_1));
     }
 
