@@ -50,6 +50,22 @@ class ExamplesIT extends ClusterTest {
     }
 
     @Test
+    void aSitesDefaultKeepsTheFirstLaunchsPool() throws IOException {
+        requirePrograms(Slurm.PROGRAMS);
+        slurm.start();
+        node1.write("/etc/jrun/config.yaml", "keep: true\n");
+
+        user().line("sbatch --output=out -N2 -n4 --wrap")
+                .with("for case in 1 2; do jrun ./solver > case-$case.out; done")
+                .run()
+                .succeeded();
+        slurm.awaitEmptyQueue();
+
+        assertOneAgentAHost(2);
+        await("the end of the pool", () -> testbed.processes().isEmpty());
+    }
+
+    @Test
     void slurmsPrologStartsThePoolAndItsEpilogEndsIt() throws IOException {
         requirePrograms(Slurm.PROGRAMS);
         slurm.start("Prolog=" + examples.resolve("slurm/prolog"), "Epilog=" + examples.resolve("slurm/epilog"));

@@ -132,7 +132,9 @@ class SlurmIT extends ClusterTest {
 
     @Test
     void scancelsSignalsAreForTheRanks() throws IOException {
-        Running job = salloc("-N2", "jrun bash -c 'trap \"echo saved; exit\" USR1; echo ready; sleep 600 & wait'")
+        Running job = salloc(
+                        "-N2",
+                        "jrun bash -c 'trap \"echo saved; exit\" USR1; echo ready; while :; do sleep 600 & wait; done'")
                 .start()
                 .awaitOut("ready", 2);
 
@@ -142,15 +144,30 @@ class SlurmIT extends ClusterTest {
     }
 
     @Test
-    void killingJrunEndsItsStepWhileTheAllocationGoesOn() throws IOException {
-        salloc(
-                        "-N2",
-                        "jrun " + IDLE + " > seen & until [ $(wc -l < seen) = 2 ]; do sleep 0.05; done 2> /dev/null;"
-                                + " kill -9 $!; while " + STEPS + "; do sleep 0.1; done; ! pgrep -u $UID -x sleep")
-                .run()
-                .exited(0)
-                .within(20);
+    void cancelledRanksHaveTimeToSaveTheirWork() throws IOException {
+        script("saver", "trap 'sleep 1; echo saved; exit' TERM; echo ready; while :; do sleep 600 & wait; done");
+        Running job = salloc("-N2", "jrun ./saver").start().awaitOut("ready", 2);
 
+        user().line("scancel 1").run().succeeded();
+
+        job.finish().printed("ready", "ready", "saved", "saved");
+    }
+
+    @Test
+    void killingJrunEndsItsStepWhileTheAllocationGoesOn() throws IOException {
+        Running allocation = salloc(
+                        "-N2",
+                        "jrun " + IDLE + " & " + gate("kill") + "; kill -9 $!; while " + STEPS
+                                + "; do sleep 0.1; done; echo stepless; " + gate("end"))
+                .start()
+                .awaitOut("ready", 2);
+
+        open("kill");
+
+        allocation.awaitOut("stepless");
+        assertRanksGoneWithin(5);
+        open("end");
+        allocation.finish().exited(0);
         // This removes the socket that the killed jrun has left.
         jrun("status").run();
     }

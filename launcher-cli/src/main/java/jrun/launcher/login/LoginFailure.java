@@ -25,7 +25,7 @@ public final class LoginFailure extends Exception {
         NOT_ALLOCATED(
                 "srun cannot start an agent outside a Slurm allocation",
                 "Run jrun under sbatch or salloc, on that job's nodes, or use --launcher ssh."),
-        SRUN_FAILED("srun failed", "Try `srun --overlap -N1 -n1 -w HOST true`, or use --launcher ssh."),
+        SRUN_FAILED("srun failed", "Check the job with `squeue` and its nodes with `sinfo -N`, or use --launcher ssh."),
         STEP_LATE(
                 "Slurm did not start the job step before the connect timeout",
                 "Look at `squeue --steps` and `sinfo -N -n HOST`, or raise --connect-timeout."),
