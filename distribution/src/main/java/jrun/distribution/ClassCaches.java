@@ -13,6 +13,10 @@ import java.util.Map;
  * work once while the JVM records, and the recording is then turned into the cache.
  */
 final class ClassCaches {
+    /** Across two nodes jrun-hello would pass its token over a real network, and a build keeps to loopback. */
+    private static final String PMI_CLIENT = "for c in 'init pmi_version=1' \"put key=$PMI_RANK value=v\" barrier_in"
+            + " 'get key=0' finalize; do echo \"cmd=$c\" >&3; read -r r <&3; echo \"$r\"; done";
+
     private interface Exercise {
         void run() throws IOException;
     }
@@ -26,8 +30,7 @@ final class ClassCaches {
         // Not under target: the path of a Unix socket has to be short.
         scratch = Files.createTempDirectory("jrun-build");
         environment = Map.of(
-                "PATH",
-                "/usr/bin:/bin",
+                "PATH", "/usr/bin:/bin",
                 "HOME",
                 scratch.toString(),
                 "JRUN_RUNTIME_DIR",
@@ -38,7 +41,7 @@ final class ClassCaches {
 
     void create() throws IOException, GeneralSecurityException {
         try (var sshd = new TrainingSshd(scratch)) {
-            String remote = "127.0.0.1 port=" + sshd.port() + "\n";
+            String remote = "localhost port=" + sshd.port() + "\n";
             String both = Files.writeString(scratch.resolve("both"), "localhost\n" + remote)
                     .toString();
             String far = Files.writeString(scratch.resolve("far"), remote).toString();
@@ -46,7 +49,7 @@ final class ClassCaches {
             train("hello", () -> jrun(new String[0], "-np", "1", "jrun-hello"));
             train("pmix", () -> Tools.run(environment, List.of(tree + "/libexec/jrun-pmix", "--train")));
             train("agent", () -> jrun(patient, "-np", "2", "-hostfile", far, "jrun-hello"));
-            train("launcher", () -> jrun(patient, "-ppn", "2", "-hostfile", both, "A=b", "jrun-hello"));
+            train("launcher", () -> jrun(patient, "-ppn", "2", "-hostfile", both, "A=b", "sh", "-c", PMI_CLIENT));
             train("client", () -> {
                 jrun(new String[0], "up");
                 try {

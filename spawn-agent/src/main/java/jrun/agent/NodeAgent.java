@@ -36,7 +36,9 @@ public final class NodeAgent {
     /** Who this is. Ranks can share memory only within one kernel, host name, network and user. */
     public static FromAgent.CheckIn checkIn() {
         String machine = Proc.text("/proc/sys/kernel/random/boot_id") + " " + Proc.hostName() + " "
-                + Proc.link("/proc/self/ns/net") + " " + Proc.uid();
+                + Proc.link("/proc/self/ns/net") + " " + Proc.uid()
+                // The build sets this, so that one training run has both a local and a remote node.
+                + System.getProperty("jrun.machine", "");
         return new FromAgent.CheckIn(machine, Proc.hostName(), Proc.pid());
     }
 

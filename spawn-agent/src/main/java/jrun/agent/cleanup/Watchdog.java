@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Watchdog {
     private static final String SCRIPT =
-            "trap '' HUP INT TERM; m=; while read -r line; do m=$line; done; [ -z \"$m\" ] || exec \"$1\" $m";
+            "trap '' HUP INT TERM USR1 USR2; m=; while read -r line; do m=$line; done; [ -z \"$m\" ] || exec \"$1\" $m";
 
     private final Set<String> marks = new LinkedHashSet<>();
     private @Nullable Child shell;
