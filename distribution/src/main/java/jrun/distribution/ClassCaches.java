@@ -30,7 +30,8 @@ final class ClassCaches {
         // Not under target: the path of a Unix socket has to be short.
         scratch = Files.createTempDirectory("jrun-build");
         environment = Map.of(
-                "PATH", "/usr/bin:/bin",
+                "PATH",
+                "/usr/bin:/bin",
                 "HOME",
                 scratch.toString(),
                 "JRUN_RUNTIME_DIR",

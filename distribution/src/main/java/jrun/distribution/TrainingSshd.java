@@ -29,7 +29,12 @@ final class TrainingSshd implements AutoCloseable {
         server.setUserAuthFactories(List.of(UserAuthPublicKeyFactory.INSTANCE));
         server.setPublickeyAuthenticator((name, key, session) -> KeyUtils.compareKeys(key, user.getPublic()));
         server.setCommandFactory((channel, command) -> new InvertedShellWrapper(new ProcessShell(
-                "/usr/bin/env", "SSH_CONNECTION=127.0.0.1 1 127.0.0.1 " + port(), "JRUN_JVM_OPTIONS=-Djrun.machine=far", "/bin/sh", "-c", command)));
+                "/usr/bin/env",
+                "SSH_CONNECTION=127.0.0.1 1 127.0.0.1 " + port(),
+                "JRUN_JVM_OPTIONS=-Djrun.machine=far",
+                "/bin/sh",
+                "-c",
+                command)));
         server.start();
         Path directory = Files.createDirectory(home.resolve(".ssh"));
         try (OutputStream out = Files.newOutputStream(directory.resolve("id_ed25519"))) {

@@ -16,7 +16,7 @@ import java.util.regex.Pattern;
 import jrun.agent.NodeLogin;
 import jrun.agent.Refusal;
 import jrun.agent.job.Programs;
-import jrun.agent.pmi.ResolvedProgram;
+import jrun.agent.job.ResolvedProgram;
 import jrun.linux.FileAccess;
 import jrun.protocol.JobSpec;
 import jrun.protocol.ProgramFacts;

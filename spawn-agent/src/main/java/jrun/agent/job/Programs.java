@@ -4,7 +4,6 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import jrun.agent.NodeLogin;
 import jrun.agent.Refusal;
-import jrun.agent.pmi.ResolvedProgram;
 import jrun.linux.FileAccess;
 import jrun.linux.Installation;
 import jrun.protocol.JobSpec;

@@ -16,7 +16,6 @@ import jrun.agent.Refusal;
 import jrun.agent.binding.Binder;
 import jrun.agent.binding.Share;
 import jrun.agent.cleanup.Mark;
-import jrun.agent.pmi.ResolvedProgram;
 import jrun.linux.Affinity;
 import jrun.linux.Child;
 import jrun.linux.Libc;

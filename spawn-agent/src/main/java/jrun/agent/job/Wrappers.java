@@ -6,7 +6,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import jrun.agent.Refusal;
-import jrun.agent.pmi.ResolvedProgram;
 import jrun.linux.FileAccess;
 import jrun.linux.OsText;
 import jrun.protocol.JobSpec.Wrapper;

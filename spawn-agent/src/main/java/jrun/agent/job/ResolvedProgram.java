@@ -1,4 +1,4 @@
-package jrun.agent.pmi;
+package jrun.agent.job;
 
 import java.util.List;
 import java.util.Map;
