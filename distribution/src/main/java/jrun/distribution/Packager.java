@@ -56,7 +56,7 @@ public final class Packager {
         Path libraries = Files.createDirectory(tree.resolve("lib/libraries"));
         var modules = new ArrayList<Path>();
         for (Path jar : jars) {
-            if (jar.getParent().endsWith("target")) {
+            if (jar.endsWith("target/" + jar.getFileName())) {
                 modules.add(jar);
             } else {
                 Files.copy(jar, libraries.resolve(jar.getFileName()));
