@@ -61,12 +61,17 @@ final class Ending {
         boolean callerGone = signal == Signals.KILL;
         if (!hasBegun()) {
             signal(callerGone ? Signals.TERM : signal, callerGone ? ORPHAN_GRACE_NANOS : graceNanos, now);
-        } else if (step == Step.SIGNALLED
-                ? callerGone || now - since > SECOND / 50
-                : !callerGone && now - since > SECOND) {
-            // timeout(1) and a closing terminal send their signal twice at once, which is not insisting.
+        } else if (isInsisting(signal, now - since)) {
             advance(now);
         }
+    }
+
+    private boolean isInsisting(int signal, long nanosInStep) {
+        if (step == Step.KILLED) {
+            return signal != Signals.KILL && nanosInStep > SECOND;
+        }
+        // timeout(1) and a closing terminal send their signal twice at once, which must not cost the ranks their grace.
+        return signal == Signals.INT || signal == Signals.KILL || nanosInStep > SECOND / 10;
     }
 
     void tick(long now) {
