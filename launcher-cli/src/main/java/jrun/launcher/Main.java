@@ -106,7 +106,6 @@ public final class Main {
 
     private void leave(int status) {
         closeSocket();
-        // System.exit would set up logging first.
-        Runtime.getRuntime().halt(status);
+        console.exit(status);
     }
 }

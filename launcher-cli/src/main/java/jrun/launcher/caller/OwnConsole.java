@@ -24,7 +24,7 @@ public final class OwnConsole implements Console {
     private final FileChannel stdout = new FileOutputStream(FileDescriptor.out).getChannel();
     private final FileChannel stderr = new FileOutputStream(FileDescriptor.err).getChannel();
     private final OwnSignals signals;
-    private @Nullable FileChannel stdin;
+    private volatile @Nullable FileChannel stdin;
     private ByteBuffer input = ByteBuffer.allocate(0);
     private boolean stdinIsTerminal;
 
@@ -97,6 +97,20 @@ public final class OwnConsole implements Console {
     @Override
     public void suspend() {
         signals.stopThisProcess();
+    }
+
+    /** Ends the process. A JVM waits 300 ms at exit for a thread that still reads, so stdin is closed first. */
+    public void exit(int status) {
+        FileChannel reading = stdin;
+        try {
+            if (reading != null) {
+                reading.close();
+            }
+        } catch (IOException onlySlower) {
+            // The exit does not depend on it.
+        }
+        // System.exit would set up logging first.
+        Runtime.getRuntime().halt(status);
     }
 
     private static boolean isInBackground() {

@@ -34,12 +34,14 @@ final class CheckInServer {
     private final long lostMillis;
     private final List<InetAddress> addresses;
     private final LinkedHashSet<Channel> strangers = new LinkedHashSet<>();
+    private final MultiThreadIoEventLoopGroup group;
     private final int port;
 
     CheckInServer(Switchboard pool, Access access) throws LoginFailure {
         this.pool = pool;
         lostMillis = access.lostTimeout().toMillis();
         addresses = ThisMachine.addresses(access.iface());
+        group = new MultiThreadIoEventLoopGroup(1, Thread.ofPlatform().daemon().name("check-in").factory(), NioIoHandler.newFactory());
         port = listen(access);
     }
 
@@ -51,9 +53,17 @@ final class CheckInServer {
         return addresses.stream().map(InetAddress::getAddress).toList();
     }
 
+    /** A JVM waits 300 ms at exit for a thread that is still in a system call, as Netty's would be. */
+    void close() {
+        try {
+            group.shutdownGracefully(0, 0, TimeUnit.SECONDS);
+            group.awaitTermination(1, TimeUnit.SECONDS);
+        } catch (InterruptedException unexpected) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
     private int listen(Access access) throws LoginFailure {
-        var group = new MultiThreadIoEventLoopGroup(
-                1, Thread.ofPlatform().daemon().name("check-in").factory(), NioIoHandler.newFactory());
         ServerBootstrap bootstrap = new ServerBootstrap()
                 .group(group)
                 .channelFactory(NioServerSocketChannel::new)
@@ -76,7 +86,7 @@ final class CheckInServer {
             }
             trouble = "port " + candidate + ": " + bound.cause().getMessage();
         }
-        group.shutdownGracefully(0, 0, TimeUnit.SECONDS);
+        close();
         throw new LoginFailure(LoginFailure.Cause.NO_PORT, trouble);
     }
 

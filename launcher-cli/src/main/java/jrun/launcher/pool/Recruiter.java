@@ -33,6 +33,7 @@ final class Recruiter implements Starter {
     private final Map<Integer, AgentProcess> processes = new ConcurrentHashMap<>();
     private final Map<Integer, Future<?>> deadlines = new HashMap<>();
     private @Nullable CheckInServer server;
+    private boolean listening;
 
     Recruiter(Loop loop, Access access, Switchboard pool) {
         this.loop = loop;
@@ -43,6 +44,10 @@ final class Recruiter implements Starter {
 
     @Override
     public void logIn(int agent, Host host, boolean relay, Logins logins, Duration timeout) {
+        if (!listening) {
+            listening = true;
+            Loop.background("listen", this::listenEarly);
+        }
         Runnable login = () -> {
             // A little is kept back, so that the report is out within the timeout too.
             long allowed = timeout.toMillis() - Math.min(timeout.toMillis() / 10, 500);
@@ -108,6 +113,20 @@ final class Recruiter implements Starter {
             } catch (InterruptedException | ExecutionException | TimeoutException tooSlow) {
                 process.abort();
             }
+        }
+        synchronized (this) {
+            if (server != null) {
+                server.close();
+            }
+        }
+    }
+
+    /** Netty loads while the logins are under way. */
+    private void listenEarly() {
+        try {
+            server();
+        } catch (LoginFailure reportedLater) {
+            // Each login tries again, and fails with it.
         }
     }
 

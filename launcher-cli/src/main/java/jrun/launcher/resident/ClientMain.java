@@ -21,7 +21,7 @@ public final class ClientMain {
             console.say("cannot run " + Installation.home() + "/libexec/jrun-launcher");
             status = 125;
         }
-        Runtime.getRuntime().halt(status);
+        console.exit(status);
     }
 
     /** This JVM's class cache holds only the client, and a launch without its own takes twice as long. */
