@@ -21,6 +21,11 @@ final class Cases {
         void run(Cases cases) throws IOException;
     }
 
+    @FunctionalInterface
+    private interface Step {
+        void run() throws IOException;
+    }
+
     record Case(String name, int nodes, String title, Work work) {}
 
     private static final double NO_TARGET = Double.NaN;
@@ -40,7 +45,8 @@ final class Cases {
             new Case("openmpi", 4, "MPI_Allreduce with Open MPI, 4 hosts x 1", Cases::openMpi),
             new Case("output", 4, "1 GB of 80-byte lines from 4 hosts to a file in memory", Cases::output),
             new Case("stdin", 1, "1 GB from a file in memory to wc -c on another host", Cases::stdin),
-            new Case("pmi", 4, "put, barrier and a get from every rank, 4 hosts x 64", Cases::pmi),
+            new Case(
+                    "pmi", 4, "put, barrier and a get from every rank, as rank 0 times them, 4 hosts x 64", Cases::pmi),
             new Case("idle", 1, "an agent and its coordinator after many jobs", Cases::idle),
             new Case("commands", 4, "jrun's other commands, with 4 hosts", Cases::commands),
             new Case(
@@ -48,7 +54,11 @@ final class Cases {
                     64,
                     "CPU time of the launching host, 64 hosts x 4 hostname",
                     cases -> cases.cold(64, CPU, 0.5)),
-            new Case("sweep", 64, "1 to 64 hosts x 4 hostname, as a chart", Cases::sweep));
+            new Case(
+                    "sweep",
+                    64,
+                    "1 to 64 hosts x 4 hostname, as a chart; the pool has run 30 jobs of each size",
+                    Cases::sweep));
 
     /** Run only when named: they take minutes, and 200 agents need about 12 GB. */
     static final List<Case> LARGE = List.of(
@@ -107,9 +117,22 @@ final class Cases {
     private void resident() throws IOException {
         var job = new Launchers(16, 4, "hostname");
         startPool(job);
-        race(prints(job.hostnames()), job.resident(), job.hydra())
+        freshAndUsed(job.resident(), 200, () -> race(prints(job.hostnames()), job.resident(), job.hydra())
                 .print(WALL)
-                .compare(job.resident(), job.hydra(), WALL, 0.125);
+                .compare(job.resident(), job.hydra(), WALL, 0.125));
+    }
+
+    /** A pool's JVMs speed up as they compile, so its first jobs and its later ones are timed apart. */
+    private void freshAndUsed(Contender resident, int jobs, Step race) throws IOException {
+        System.out.println(" A new pool");
+        race.run();
+        use(resident, jobs);
+        System.out.println(" After " + jobs + " more jobs");
+        race.run();
+    }
+
+    private void use(Contender resident, int jobs) throws IOException {
+        shell("seq " + jobs + " | xargs -I {} " + resident.line() + " > /dev/null");
     }
 
     private void prun() throws IOException {
@@ -125,9 +148,9 @@ final class Cases {
                 .start()
                 .awaitOut("DVM ready");
         testbed.onRepair(() -> dvm.signal("KILL").finish());
-        race(prints(job.hostnames()), job.resident(), job.prun())
+        freshAndUsed(job.resident(), 200, () -> race(prints(job.hostnames()), job.resident(), job.prun())
                 .print(WALL)
-                .compare(job.resident(), job.prun(), WALL, 1);
+                .compare(job.resident(), job.prun(), WALL, 1));
     }
 
     private void manyJobs() throws IOException {
@@ -215,14 +238,10 @@ final class Cases {
         var job = new Launchers(4, 64, Programs.build(testbed, "exchange").toString());
         Race.Measure exchange = run -> Double.parseDouble(run.result().out());
         startPool(job);
-        Race race = race(
-                (_, result) -> result.check(result.out().matches("[\\d.]+\n"), "should have printed a time"),
-                job.resident(),
-                job.hydra());
-        System.out.println(" The exchange, as rank 0 timed it");
-        race.print(exchange).compare(job.resident(), job.hydra(), exchange, 1);
-        System.out.println(" The whole job");
-        race.print(WALL).compare(job.resident(), job.hydra(), WALL, NO_TARGET);
+        Race.Check check = (_, result) -> result.check(result.out().matches("[\\d.]+\n"), "should have printed a time");
+        freshAndUsed(job.resident(), 10, () -> race(check, job.resident(), job.hydra())
+                .print(exchange)
+                .compare(job.resident(), job.hydra(), exchange, 1));
     }
 
     private void idle() throws IOException {
@@ -272,6 +291,7 @@ final class Cases {
             var job = new Launchers(hosts, 4, "hostname");
             Contender[] contenders = {job.hydra(), job.cold(), job.resident()};
             startPool(job);
+            use(job.resident(), 30);
             System.out.println(" " + hosts + " x 4");
             Race race = new Race(testbed, rounds(hosts), prints(job.hostnames()), contenders).print(WALL);
             for (Contender contender : contenders) {

@@ -41,7 +41,8 @@ final class CheckInServer {
         this.pool = pool;
         lostMillis = access.lostTimeout().toMillis();
         addresses = ThisMachine.addresses(access.iface());
-        group = new MultiThreadIoEventLoopGroup(1, Thread.ofPlatform().daemon().name("check-in").factory(), NioIoHandler.newFactory());
+        group = new MultiThreadIoEventLoopGroup(
+                1, Thread.ofPlatform().daemon().name("check-in").factory(), NioIoHandler.newFactory());
         port = listen(access);
     }
 
