@@ -74,7 +74,7 @@ public enum Option {
     PORT("--port", Value.PORTS, JOB, "run up doctor", "+The port that agents call back (default: any)"),
     CONNECT_TIMEOUT("--connect-timeout", Value.TIME, JOB, "run up doctor", "Time to reach each host (default: 15s)"),
     LOST_TIMEOUT("--lost-timeout", Value.TIME, JOB, "run up", "+Time until a cut-off host is lost (default: 30s)"),
-    FANOUT("--fanout", Value.FANOUT, JOB, "run up", "+Relay through agents above N hosts (default: 64)"),
+    FANOUT("--fanout", Value.FANOUT, JOB, "run up", "+Relay through agents above N hosts (default: 256)"),
     FASTSSH("-fastssh", Value.FLAG, JOB, "run up", "+As --fanout 8"),
     KEEP("--keep", Value.OPTIONAL_TIME, JOB, "run", "Leave the agents up for later jobs"),
     COLD("--cold", Value.FLAG, JOB, "run", "Do not use resident agents"),

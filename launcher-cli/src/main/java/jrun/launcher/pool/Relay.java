@@ -22,9 +22,6 @@ import org.jspecify.annotations.Nullable;
  * is given more hosts than the fan-out. It knows nothing of jobs, and lives on its own loop.
  */
 public final class Relay implements PoolUser {
-    /** With no login through by then, this node is taken to be walled off from the others. */
-    private static final long FIRST_LOGIN_MILLIS = 3000;
-
     /** {@code agents} are the coordinator's numbers for the hosts. */
     public record Order(List<Integer> agents, List<Host> hosts, Access access, Duration timeout) {}
 
@@ -77,7 +74,8 @@ public final class Relay implements PoolUser {
         }
         own.divert(this::passUp);
         own.acquire(order.hosts(), new Logins(order.access(), order.timeout(), environment, "/"), this);
-        loop.after(FIRST_LOGIN_MILLIS, () -> {
+        // With no login through by then, this node is taken to be walled off from the others.
+        loop.after(order.timeout().toMillis() / 3, () -> {
             if (!anyLoggedIn) {
                 List.copyOf(awaited.keySet()).forEach(this::giveBack);
                 Loop.background("give up", own::close);

@@ -28,7 +28,7 @@ public record Access(
         int fanout,
         boolean verbose) {
     public static final Duration LOST_TIMEOUT = Duration.ofSeconds(30);
-    public static final int FANOUT = 64;
+    public static final int FANOUT = 256;
 
     public enum Launcher {
         AUTO,

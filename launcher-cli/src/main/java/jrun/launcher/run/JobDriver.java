@@ -98,7 +98,7 @@ final class JobDriver implements PoolUser, RunningJob {
                 new SpawnPlacer(request, environment, file -> HostList.read(new CallerFiles(caller.caller()), file)
                         .slots()),
                 () -> pool.newJob(this));
-        output = new OutputPump(request, console, caller.inheritance().umask(), lost -> cancel(outputFailure(lost)));
+        output = new OutputPump(request, console, caller, lost -> cancel(outputFailure(lost)));
     }
 
     OutputPump output() {

@@ -1,11 +1,19 @@
 package jrun.launcher.streams;
 
-import java.io.File;
-import java.io.FileOutputStream;
+import static java.nio.file.StandardOpenOption.APPEND;
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
+
 import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Set;
+import jrun.launcher.request.CallerFiles;
 import jrun.linux.Libc;
 import jrun.linux.NativeBuffer;
 
@@ -13,32 +21,40 @@ import jrun.linux.NativeBuffer;
 final class DirectorySink implements Sink {
     private static final int MAX_OPEN = 128;
 
-    private final File directory;
+    private final String directory;
+    private final Path path;
     private final int umask;
     private final Set<String> created = new HashSet<>();
-    private final LinkedHashMap<String, FileOutputStream> open = new LinkedHashMap<>(16, 0.75f, true);
+    private final LinkedHashMap<String, OutputStream> open = new LinkedHashMap<>(16, 0.75f, true);
 
     /** Empties every rank's files now, so that none from an earlier run passes for this one's. */
-    DirectorySink(String path, int ranks, int umask) throws IOException {
-        this.directory = new File(path);
+    DirectorySink(CallerFiles files, String directory, int ranks, int umask) throws IOException {
+        this.directory = directory;
+        this.path = files.path(directory);
         this.umask = umask;
-        if (directory.mkdirs()) {
-            applyUmask(directory, 0x1FF);
-        }
-        for (int rank = 0; rank < ranks; rank++) {
-            file(name(0, rank, false));
-            file(name(0, rank, true));
+        try {
+            if (!Files.isDirectory(path)) {
+                Files.createDirectories(path);
+                applyUmask(directory, 0x1FF);
+            }
+            for (int rank = 0; rank < ranks; rank++) {
+                file(name(0, rank, false));
+                file(name(0, rank, true));
+            }
+        } catch (IOException failure) {
+            finish();
+            throw explained(directory, failure);
         }
     }
 
     @Override
     public void write(Chunk chunk, long nowMillis) throws IOException {
         String name = name(chunk.world(), chunk.rank(), chunk.stderr());
-        FileOutputStream file = file(name);
         try {
-            file.write(chunk.bytes());
+            file(name).write(chunk.bytes());
         } catch (IOException failure) {
-            throw new IOException(new File(directory, name) + ": " + failure.getMessage(), failure);
+            finish();
+            throw explained(directory + "/" + name, failure);
         }
     }
 
@@ -53,27 +69,38 @@ final class DirectorySink implements Sink {
         return (world == 0 ? "" : "spawn" + world + ".") + "rank." + rank + (stderr ? ".stderr" : ".stdout");
     }
 
-    private FileOutputStream file(String name) throws IOException {
-        FileOutputStream stream = open.get(name);
+    /** The message of these two is only a path. */
+    private static IOException explained(String file, IOException failure) {
+        String reason =
+                switch (failure) {
+                    case AccessDeniedException _ -> "Permission denied";
+                    case FileAlreadyExistsException _ -> "Not a directory";
+                    default -> String.valueOf(failure.getMessage());
+                };
+        return new IOException(file + ": " + reason, failure);
+    }
+
+    private OutputStream file(String name) throws IOException {
+        OutputStream stream = open.get(name);
         if (stream == null) {
             if (open.size() == MAX_OPEN) {
                 open.pollFirstEntry().getValue().close();
             }
-            var file = new File(directory, name);
-            boolean isNew = !file.exists();
-            stream = new FileOutputStream(file, !created.add(name));
+            Path file = path.resolve(name);
+            boolean isNew = !Files.exists(file);
+            stream = Files.newOutputStream(file, CREATE, created.add(name) ? TRUNCATE_EXISTING : APPEND);
             open.put(name, stream);
             if (isNew) {
-                applyUmask(file, 0x1B6);
+                applyUmask(directory + "/" + name, 0x1B6);
             }
         }
         return stream;
     }
 
     /** A resident coordinator's own umask need not be its caller's. */
-    private void applyUmask(File file, int mode) {
-        try (var path = NativeBuffer.string(file.getPath())) {
-            Libc.call("chmod", path.address(), mode & ~umask);
+    private void applyUmask(String file, int mode) {
+        try (var name = NativeBuffer.string(file)) {
+            Libc.call("chmod", name.address(), mode & ~umask);
         }
     }
 }

@@ -7,8 +7,10 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import jrun.launcher.caller.CallerProcess;
 import jrun.launcher.caller.Console;
 import jrun.launcher.pool.Loop;
+import jrun.launcher.request.CallerFiles;
 import jrun.launcher.request.JobRequest;
 import jrun.linux.OsText;
 import org.jspecify.annotations.Nullable;
@@ -36,7 +38,7 @@ public final class OutputPump {
     private boolean closed;
 
     /** After {@code onFailure} has been called, ranks' output is dropped. */
-    public OutputPump(JobRequest request, Console console, int umask, Consumer<IOException> onFailure)
+    public OutputPump(JobRequest request, Console console, CallerProcess caller, Consumer<IOException> onFailure)
             throws IOException {
         this.console = console;
         this.onFailure = onFailure;
@@ -44,8 +46,11 @@ public final class OutputPump {
         stdout = new SharedStream(console::out, streams.label());
         stderr = new SharedStream(console::err, streams.label());
         if (streams.outputDirectory() != null) {
-            outSink =
-                    new DirectorySink(streams.outputDirectory(), request.ranks().size(), umask);
+            outSink = new DirectorySink(
+                    new CallerFiles(caller.caller()),
+                    streams.outputDirectory(),
+                    request.ranks().size(),
+                    caller.inheritance().umask());
             errSink = outSink;
         } else {
             outSink = streams.fold() ? new FoldSink(console::out) : stdout;
