@@ -9,6 +9,7 @@ import java.io.OutputStream;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -69,12 +70,13 @@ final class DirectorySink implements Sink {
         return (world == 0 ? "" : "spawn" + world + ".") + "rank." + rank + (stderr ? ".stderr" : ".stdout");
     }
 
-    /** The message of these two is only a path. */
+    /** The message of these three is only a path. */
     private static IOException explained(String file, IOException failure) {
         String reason =
                 switch (failure) {
                     case AccessDeniedException _ -> "Permission denied";
                     case FileAlreadyExistsException _ -> "Not a directory";
+                    case NoSuchFileException _ -> "No such file or directory";
                     default -> String.valueOf(failure.getMessage());
                 };
         return new IOException(file + ": " + reason, failure);
