@@ -182,7 +182,7 @@ class CommandLineTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"-np 1, 64", "-fastssh, 8", "--fanout 0, 0", "--fanout 5, 5"})
+    @CsvSource({"-np 1, 256", "-fastssh, 8", "--fanout 0, 0", "--fanout 5, 5"})
     void theFanoutHasADefaultAndAShorthand(String options, int fanout) {
         assertThat(user.run(options + " ./app").access().fanout()).isEqualTo(fanout);
     }
