@@ -29,7 +29,8 @@ public final class Sockets {
         for (Path socket : list(JOB)) {
             String name = socket.getFileName().toString();
             String pid = name.substring(JOB.length(), name.length() - SUFFIX.length());
-            Frames alive = Proc.stat(pid).isEmpty() || Proc.stat(pid).getFirst().equals("Z") ? connect(socket) : null;
+            List<String> stat = Proc.stat(pid);
+            Frames alive = stat.isEmpty() || stat.getFirst().equals("Z") ? connect(socket) : null;
             if (alive != null) {
                 alive.close();
             }
