@@ -48,6 +48,11 @@ public final class HostRanges {
         return runs(numbers, Integer::toString);
     }
 
+    /** {@code rank 2}, or {@code ranks 0-3,7}. */
+    public static String ranks(Collection<Integer> ranks) {
+        return (ranks.size() == 1 ? "rank " : "ranks ") + numbers(ranks);
+    }
+
     /** Writes a number with leading zeros up to a width. */
     public static String pad(long number, int width) {
         String digits = Long.toString(number);

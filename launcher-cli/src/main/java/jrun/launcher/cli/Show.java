@@ -74,7 +74,7 @@ public final class Show {
             }
             String name = name(host.getKey());
             String start = "  " + name + " ".repeat(width - name.length() + 2);
-            byVariables.forEach((variables, ranks) -> line(start + ranks(ranks) + assignments(variables)));
+            byVariables.forEach((variables, ranks) -> line(start + HostRanges.ranks(ranks) + assignments(variables)));
         }
     }
 
@@ -86,7 +86,7 @@ public final class Show {
         }
         ranksByProgram.forEach((index, ranks) -> {
             Program program = job.programs().get(index);
-            line((job.programs().size() == 1 ? "Program: " : "Program " + index + ", " + ranks(ranks) + ": ")
+            line((job.programs().size() == 1 ? "Program: " : "Program " + index + ", " + HostRanges.ranks(ranks) + ": ")
                     + ShellWords.join(program.command()));
             line("  directory  " + ShellWords.join(List.of(program.directory())));
             List<String> inherited = program.inherited();
@@ -148,10 +148,6 @@ public final class Show {
         return (host.user() == null ? "" : host.user() + "@")
                 + host.name()
                 + (host.port() == 0 ? "" : " port=" + host.port());
-    }
-
-    private static String ranks(List<Integer> ranks) {
-        return (ranks.size() == 1 ? "rank " : "ranks ") + HostRanges.numbers(ranks);
     }
 
     private static String assignments(Map<String, String> variables) {

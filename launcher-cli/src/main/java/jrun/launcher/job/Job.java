@@ -378,8 +378,7 @@ public final class Job {
                 effects.add(
                         new Effect.Warn(
                                 leaver.name() + " on " + leaver.host() + " has exited without finalizing PMI,"
-                                        + " and " + (running.size() == 1 ? "rank " : "ranks ")
-                                        + HostRanges.numbers(running) + " still run"
+                                        + " and " + HostRanges.ranks(running) + " still run"
                                         + (running.size() == 1 ? "s" : "")
                                         + ".\nIf it skipped MPI_Finalize, the job may now wait for it for ever: jrun status --stacks shows where."));
             }

@@ -44,10 +44,6 @@ final class RemoteAgent implements AgentProcess {
     private volatile boolean unwanted;
     private boolean here;
 
-    RemoteAgent(Host host, Logins logins, long timeoutMillis, Switchboard pool, Owner owner) {
-        this(host, false, logins, timeoutMillis, pool, owner);
-    }
-
     /** A {@code relay} also starts other agents and carries their messages. */
     RemoteAgent(Host host, boolean relay, Logins logins, long timeoutMillis, Switchboard pool, Owner owner) {
         this.host = host;

@@ -25,7 +25,7 @@ public final class FailureReport {
             case Failure.Refused refused ->
                 HostReport.ofRefusals(refused.refusals()) + (refused.someStarted() ? "" : "No rank was started.");
             case Failure.HostLost lost ->
-                "lost " + lost.host() + (lost.ranks().isEmpty() ? "" : " with " + ranks(lost.ranks())) + ": "
+                "lost " + lost.host() + (lost.ranks().isEmpty() ? "" : " with " + HostRanges.ranks(lost.ranks())) + ": "
                         + lost.why();
             case Failure.OfRank ofRank ->
                 ofRank(ofRank, lastWords.of(ofRank.rank().world(), ofRank.rank().rank()));
@@ -33,10 +33,6 @@ public final class FailureReport {
             case Failure.ReaderGone() -> "";
             case Failure.Stated stated -> stated.message();
         };
-    }
-
-    public static String ranks(List<Integer> ranks) {
-        return (ranks.size() == 1 ? "rank " : "ranks ") + HostRanges.numbers(ranks);
     }
 
     private static String ofRank(Failure.OfRank failure, LastWords.Words words) {

@@ -51,9 +51,8 @@ final class FoldSink implements Sink {
         for (Map.Entry<ByteBuffer, List<Chunk>> group : writers.entrySet()) {
             List<Chunk> ranks = group.getValue();
             target.write(OsText.encode(
-                    "--- " + HostRanges.fold(ranks.stream().map(Chunk::host).toList())
-                            + (ranks.size() == 1 ? " (rank " : " (ranks ")
-                            + HostRanges.numbers(ranks.stream().map(Chunk::rank).toList()) + ") ---\n"));
+                    "--- " + HostRanges.fold(ranks.stream().map(Chunk::host).toList()) + " ("
+                            + HostRanges.ranks(ranks.stream().map(Chunk::rank).toList()) + ") ---\n"));
             byte[] bytes = group.getKey().array();
             target.write(bytes);
             if (bytes[bytes.length - 1] != '\n') {
