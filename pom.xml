@@ -25,9 +25,7 @@
 
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
-    <!-- Not "release": that hides sun.misc.Signal, the JDK's only way to handle a signal. -->
-    <maven.compiler.source>25</maven.compiler.source>
-    <maven.compiler.target>25</maven.compiler.target>
+    <maven.compiler.release>25</maven.compiler.release>
   </properties>
 
   <dependencies>
@@ -169,8 +167,6 @@
                     <arg>-Werror</arg>
                     <!-- Calling libc is restricted, and no exception here is serialized. -->
                     <arg>-Xlint:all,-restricted,-serial,-processing,-path,-classfile,-try</arg>
-                    <!-- Silences the warning for sun.misc.Signal. -->
-                    <arg>-XDignore.symbol.file</arg>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
                     <arg>-Xplugin:ErrorProne ${errorprone.nulls} ${errorprone.off}</arg>

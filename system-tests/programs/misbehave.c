@@ -19,6 +19,7 @@ int main(int argc, char **argv) {
     MPI_Barrier(MPI_COMM_WORLD);
 
     if (is("exit-0-after-init")) _exit(0);
+    if (is("exit-7-after-init")) return 7;
     if (is("abort-7")) MPI_Abort(MPI_COMM_WORLD, 7);
     if (is("abort-256")) MPI_Abort(MPI_COMM_WORLD, 256);
     if (is("segfault")) {

@@ -15,7 +15,7 @@ import java.util.Map;
 final class ClassCaches {
     /** Across two nodes jrun-hello would pass its token over a real network, and a build keeps to loopback. */
     private static final String PMI_CLIENT = "for c in 'init pmi_version=1' \"put key=$PMI_RANK value=v\" barrier_in"
-            + " 'get key=0' finalize; do echo \"cmd=$c\" >&3; read -r r <&3; echo \"$r\"; done";
+            + " 'get key=0' finalize; do echo \"cmd=$c\" >&$PMI_FD; read -r r <&$PMI_FD; echo \"$r\"; done";
 
     private interface Exercise {
         void run() throws IOException;
@@ -50,7 +50,7 @@ final class ClassCaches {
             train("hello", () -> jrun(new String[0], "-np", "1", "jrun-hello"));
             train("pmix", () -> Tools.run(environment, List.of(tree + "/libexec/jrun-pmix", "--train")));
             train("agent", () -> jrun(patient, "-np", "2", "-hostfile", far, "jrun-hello"));
-            train("launcher", () -> jrun(patient, "-ppn", "2", "-hostfile", both, "A=b", "sh", "-c", PMI_CLIENT));
+            train("launcher", () -> jrun(patient, "-ppn", "2", "-hostfile", both, "A=b", "bash", "-c", PMI_CLIENT));
             train("client", () -> {
                 jrun(new String[0], "up");
                 try {

@@ -1,7 +1,6 @@
 package jrun.launcher;
 
 import java.io.IOException;
-import java.util.List;
 import java.util.Map;
 import jrun.launcher.caller.CallerProcess;
 import jrun.launcher.caller.OwnConsole;
@@ -11,6 +10,7 @@ import jrun.launcher.request.Access;
 import jrun.launcher.request.Command;
 import jrun.launcher.resident.Client;
 import jrun.launcher.resident.ControlSocket;
+import jrun.launcher.resident.PoolHosts;
 import jrun.launcher.resident.PoolStarter;
 import jrun.launcher.resident.Sockets;
 import jrun.launcher.run.Commands;
@@ -40,7 +40,14 @@ public final class Main {
     private int run(int argumentCount) throws IOException {
         CallerProcess caller = CallerProcess.of("self", argumentCount);
         Map<String, String> environment = caller.caller().environment();
-        Command command = CommandLine.parse(caller.caller(), List.of());
+        PoolHosts.Found pool = PoolHosts.find(caller.caller());
+        Command command = CommandLine.parse(caller.caller(), pool.slots());
+        if (pool.poolIsDead()
+                && command instanceof Command.Run run
+                && run.job().hostSource().contains("the resident pool")) {
+            console.say(
+                    "the resident pool has died, so the job is launched cold on its hosts\njrun up starts a new pool, and jrun down forgets the hosts.");
+        }
         if (command instanceof Command.Down) {
             if (!PoolStarter.down(environment)) {
                 throw new IOException("the pool's coordinator does not answer; it may be stopped");

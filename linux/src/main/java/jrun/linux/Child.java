@@ -10,6 +10,9 @@ import java.util.function.Supplier;
  * reserved until {@link #reap}, so a signal never reaches a stranger.
  */
 public final class Child {
+    /** Where a child finds its fourth descriptor. Scripts use 3 to 9, and bash takes its own from 10 up and 63 down. */
+    public static final int EXTRA_DESCRIPTOR = 23;
+
     private static final int SETSIGDEF = 0x04;
     private static final int SETSIGMASK = 0x08;
     private static final int SETSID = 0x80;
@@ -30,8 +33,9 @@ public final class Child {
     }
 
     /**
-     * Starts a program with default signal dispositions, and with {@code descriptors[i]} as its descriptor i and no
-     * others. A descriptor below its own index would have been overwritten, so none may be.
+     * Starts a program with default signal dispositions and only these descriptors: its stdin, stdout and stderr, and
+     * perhaps an {@link #EXTRA_DESCRIPTOR}. A descriptor below its own index would have been overwritten, so none may
+     * be.
      */
     public static Child start(
             String path, List<String> argv, Map<String, String> environment, String directory, int... descriptors) {
@@ -64,6 +68,10 @@ public final class Child {
                     spawnCall("posix_spawn_file_actions_adddup2", actions.address(), descriptors[i], i);
                 }
                 spawnCall("posix_spawn_file_actions_addclosefrom_np", actions.address(), descriptors.length);
+                if (descriptors.length > 3) {
+                    spawnCall("posix_spawn_file_actions_adddup2", actions.address(), 3, EXTRA_DESCRIPTOR);
+                    spawnCall("posix_spawn_file_actions_addclose", actions.address(), 3);
+                }
                 spawnCall("posix_spawn_file_actions_addchdir_np", actions.address(), cwd.address());
                 synchronized (Child.class) {
                     Runnable undo = inherit.get();

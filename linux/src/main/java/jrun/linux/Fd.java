@@ -2,6 +2,8 @@ package jrun.linux;
 
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
+import java.util.HashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** File descriptors. Every one made here is closed on exec. */
@@ -16,6 +18,9 @@ public final class Fd {
     private static final int F_SETPIPE_SZ = 1031;
     private static final int FIONREAD = 0x541B;
     private static final int O_RDWR = 2;
+    private static final int O_NOCTTY = 0x100;
+    private static final int TIOCGPTPEER = 0x5441;
+    private static final int TERMIOS_SIZE = 128;
     private static final ThreadLocal<@Nullable Staging> STAGING = new ThreadLocal<>();
 
     /** Bytes pass through C memory. Hundreds of threads only ever move a few, so theirs stays small. */
@@ -47,6 +52,42 @@ public final class Fd {
         try (var ends = new NativeBuffer(8)) {
             Libc.require("socketpair", Sockets.AF_UNIX, Sockets.SOCK_STREAM | CLOEXEC, 0, ends.address());
             return new Pair(ends.bytes().getInt(0), ends.bytes().getInt(4));
+        }
+    }
+
+    /** A pseudo-terminal that passes bytes unchanged, as a pipe does. Null if the host has none to spare. */
+    public static @Nullable Pair terminal() {
+        int flags = O_RDWR | O_NOCTTY | CLOEXEC;
+        int master = Libc.call("posix_openpt", flags);
+        int slave = Libc.call("unlockpt", master) < 0 ? -1 : Libc.call("ioctl", master, TIOCGPTPEER, flags);
+        if (slave < 0) {
+            close(master);
+            return null;
+        }
+        try (var settings = new NativeBuffer(TERMIOS_SIZE)) {
+            Libc.call("tcgetattr", slave, settings.address());
+            Libc.call("cfmakeraw", settings.address());
+            Libc.call("tcsetattr", slave, 0, settings.address());
+        }
+        return new Pair(master, slave);
+    }
+
+    /** This process's sockets, by inode. */
+    public static Map<Long, Integer> sockets() {
+        var sockets = new HashMap<Long, Integer>();
+        for (String fd : Proc.list("/proc/self/fd")) {
+            String link = Proc.link("/proc/self/fd/" + fd);
+            if (link.startsWith("socket:[")) {
+                sockets.put(Long.parseLong(link, "socket:[".length(), link.length() - 1, 10), Integer.parseInt(fd));
+            }
+        }
+        return sockets;
+    }
+
+    /** Opens a file to look at it, even a pipe that has no writer. Gives the descriptor or -errno. */
+    public static int openWithoutWaiting(String file) {
+        try (var path = NativeBuffer.string(file)) {
+            return Libc.call("open", path.address(), NONBLOCK | O_NOCTTY | CLOEXEC);
         }
     }
 

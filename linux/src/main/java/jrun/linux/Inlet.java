@@ -9,7 +9,15 @@ public final class Inlet {
 
         /** The other end has closed or failed. */
         void ended();
+
+        /** The most bytes to read at once. */
+        default int appetite() {
+            return Fd.CHUNK;
+        }
     }
+
+    /** A terminal counts only the front of what waits in it. */
+    private static final int UNCOUNTED_BYTES = 128 << 10;
 
     private final EventLoop loop;
     private final int fd;
@@ -31,7 +39,7 @@ public final class Inlet {
 
     /** Reads what is waiting now, paused or not, and notices the end if that is all. */
     public void drain() {
-        int left = stopped ? 0 : Fd.available(fd);
+        int left = stopped ? 0 : Fd.available(fd) + UNCOUNTED_BYTES;
         while (left >= 0) {
             int count = read();
             if (count <= 0) {
@@ -51,7 +59,7 @@ public final class Inlet {
             return 0;
         }
         byte[] buffer = loop.readBuffer();
-        int count = Fd.read(fd, buffer, 0, buffer.length);
+        int count = Fd.read(fd, buffer, 0, sink.appetite());
         if (count > 0) {
             sink.received(buffer, count);
         } else if (count != -Libc.EAGAIN) {

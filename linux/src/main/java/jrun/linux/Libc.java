@@ -53,7 +53,11 @@ public final class Libc {
 
     /** Like {@link #call}, for calls that are expected to work. */
     public static int require(String name, long... arguments) {
-        int result = call(name, arguments);
+        return check(name, call(name, arguments));
+    }
+
+    /** Throws if the result of a call is -errno. */
+    public static int check(String name, int result) {
         if (result < 0) {
             throw new SystemCallException(name, -result);
         }

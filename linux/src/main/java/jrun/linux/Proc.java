@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -64,10 +65,15 @@ public final class Proc {
         return columns(line.substring(line.lastIndexOf(')') + 1));
     }
 
+    /** The names in a directory. */
+    public static List<String> list(String directory) {
+        String[] names = new File(directory).list();
+        return names == null ? List.of() : Arrays.asList(names);
+    }
+
     public static List<Integer> pids() {
         var pids = new ArrayList<Integer>();
-        String[] names = new File("/proc").list();
-        for (String name : names == null ? new String[0] : names) {
+        for (String name : list("/proc")) {
             if (name.charAt(0) >= '1' && name.charAt(0) <= '9') {
                 pids.add(Integer.parseInt(name));
             }

@@ -1,6 +1,7 @@
 package jrun.linux;
 
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.UnknownHostException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -10,11 +11,12 @@ import java.util.List;
 
 /** The kernel's view of this host's TCP sockets, from /proc/net/tcp and tcp6. */
 public final class TcpTable {
-    private static final int SYN_SENT = 2;
+    public static final int ESTABLISHED = 1;
+    public static final int SYN_SENT = 2;
 
     /** {@code unanswered} counts the retransmissions and probes since the peer last acknowledged anything. */
     public record Entry(
-            int localPort, InetAddress peer, int peerPort, boolean connecting, int unanswered, long inode) {}
+            InetSocketAddress local, InetSocketAddress peer, int state, int unanswered, int uid, long inode) {}
 
     private TcpTable() {}
 
@@ -26,27 +28,31 @@ public final class TcpTable {
         return entries;
     }
 
+    static InetSocketAddress endpoint(byte[] address, int port) {
+        try {
+            return new InetSocketAddress(InetAddress.getByAddress(address), port);
+        } catch (UnknownHostException wrongLength) {
+            throw new IllegalArgumentException(wrongLength);
+        }
+    }
+
     private static Entry parse(List<String> columns) {
-        String[] peer = columns.get(2).split(":", -1);
         return new Entry(
-                Integer.parseInt(columns.get(1).split(":", -1)[1], 16),
-                address(peer[0]),
-                Integer.parseInt(peer[1], 16),
-                Integer.parseInt(columns.get(3), 16) == SYN_SENT,
+                endpoint(columns.get(1)),
+                endpoint(columns.get(2)),
+                Integer.parseInt(columns.get(3), 16),
                 Integer.parseInt(columns.get(6), 16) + Integer.parseInt(columns.get(8)),
+                Integer.parseUnsignedInt(columns.get(7)),
                 Long.parseLong(columns.get(9)));
     }
 
     /** Addresses are printed as 32-bit words in this machine's byte order. */
-    private static InetAddress address(String hex) {
-        ByteBuffer bytes = ByteBuffer.allocate(hex.length() / 2).order(ByteOrder.nativeOrder());
-        for (int i = 0; i < hex.length(); i += 8) {
+    private static InetSocketAddress endpoint(String hex) {
+        int colon = hex.indexOf(':');
+        ByteBuffer bytes = ByteBuffer.allocate(colon / 2).order(ByteOrder.nativeOrder());
+        for (int i = 0; i < colon; i += 8) {
             bytes.putInt(HexFormat.fromHexDigits(hex, i, i + 8));
         }
-        try {
-            return InetAddress.getByAddress(bytes.array());
-        } catch (UnknownHostException wrongLength) {
-            throw new IllegalArgumentException(hex, wrongLength);
-        }
+        return endpoint(bytes.array(), Integer.parseInt(hex.substring(colon + 1), 16));
     }
 }

@@ -106,6 +106,11 @@ class PmixHubTest implements HubOwner {
     }
 
     @Override
+    public void warn(int job, int rank, String text) {
+        throw new AssertionError(text);
+    }
+
+    @Override
     public void traced(int job, int rank, String command) {
         throw new AssertionError(command);
     }

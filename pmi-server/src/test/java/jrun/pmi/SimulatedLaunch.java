@@ -2,6 +2,7 @@ package jrun.pmi;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,6 +23,7 @@ import jrun.protocol.Layout;
 import jrun.protocol.PhaseChange;
 import jrun.protocol.PmiChoice;
 import jrun.protocol.PmiMessage;
+import jrun.protocol.StdoutKind;
 
 /** The real hub, node servers and sessions of one job named "job", joined by a queue in place of sockets. */
 final class SimulatedLaunch implements HubOwner {
@@ -51,11 +53,20 @@ final class SimulatedLaunch implements HubOwner {
         for (int rank = 0; rank < nodeOfRank.length; rank++) {
             ranksByNode.get(nodeOfRank[rank]).add(new JobSpec.Rank(rank, 0, false, JobSpec.Wrapper.NONE, Map.of()));
         }
-        var settings =
-                new JobSpec.Settings(new Inheritance(0, 0, 0, 0), false, Binding.NONE, choice, false, false, List.of());
+        var settings = new JobSpec.Settings(
+                new Inheritance(0, 0, 0, 0),
+                false,
+                Binding.NONE,
+                choice,
+                StdoutKind.AUTO,
+                false,
+                Duration.ZERO,
+                false,
+                false,
+                List.of());
         for (List<JobSpec.Rank> ranks : ranksByNode) {
             var spec = new JobSpec(0, "job", layout, servers.size(), ranks, List.of(), 99, null, settings);
-            var server = new NodeServer(spec, new HubLink(spec, ownerOf(spec.node()), 0));
+            var server = new NodeServer(spec, new HubLink(spec, ownerOf(spec.node()), 0), (_, _) -> {});
             servers.add(server);
             for (JobSpec.Rank rank : ranks) {
                 var out = new StringBuilder();
@@ -98,6 +109,11 @@ final class SimulatedLaunch implements HubOwner {
     @Override
     public void fail(int job, int rank, String reason) {
         failures.add(reason);
+    }
+
+    @Override
+    public void warn(int job, int rank, String text) {
+        throw new AssertionError(text);
     }
 
     @Override

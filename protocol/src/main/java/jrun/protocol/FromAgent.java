@@ -44,8 +44,14 @@ public sealed interface FromAgent {
 
     record Progress(List<PhaseChange> changes) implements News {}
 
-    /** Whole lines, except for a prompt or an overlong line. {@code last} marks the end of the stream. */
+    /** Whole lines, or a piece of one line. {@code last} marks the end of the stream. */
     record Output(int rank, boolean stderr, byte[] bytes, boolean last) implements News {}
+
+    /** The job was being ended and nobody read its output, so this much was dropped to let the ranks go on. */
+    record OutputDropped(long bytes) implements News {}
+
+    /** Something that the user should know. It leaves out the host, so that equal ones fold into one line. */
+    record Notice(String text) implements News {}
 
     /** The ranks have taken this many bytes of stdin; -1 if none of them reads any more. */
     record InputTaken(int bytes) implements News {}
@@ -61,8 +67,9 @@ public sealed interface FromAgent {
      *
      * @param provoked it was still alive when the agent began to end the job
      * @param outOfMemory the kernel has killed a process for memory since the job started
+     * @param lagNanos how long ago it closed its sockets, which is when its peers could first notice
      */
-    record Exited(int rank, ExitStatus status, boolean provoked, boolean outOfMemory) implements News {}
+    record Exited(int rank, ExitStatus status, boolean provoked, boolean outOfMemory, long lagNanos) implements News {}
 
     record Pmi(PmiMessage message) implements News {}
 

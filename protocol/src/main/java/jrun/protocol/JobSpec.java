@@ -1,5 +1,6 @@
 package jrun.protocol;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -7,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One node's part of a job.
  *
- * @param name of its key-value space: the job id, a dot, and a random part that only the job's own processes learn
+ * @param name its PMIx namespace: the job id, a dot, and a random part
  * @param node this node's index in the layout
  * @param ranks this node's, in ascending order
  * @param parentage null unless MPI_Comm_spawn made the job
@@ -23,9 +24,15 @@ public record JobSpec(
         @Nullable Parentage parentage,
         Settings settings) {
 
-    /** The job id that users see, which is no secret. */
+    /**
+     * The job id that users see. It also names the PMI-1 and PMI-2 key-value space, which libraries put in file names.
+     */
     public static String idOf(String name) {
         return name.split("\\.", 2)[0];
+    }
+
+    public String id() {
+        return idOf(name);
     }
 
     /** A file that is sent with the job. */
@@ -35,7 +42,7 @@ public record JobSpec(
         }
     }
 
-    /** {@code variables} come from its host's entry, and win over inherited ones. */
+    /** {@code variables} come from its host's entry, and win over its program's. */
     public record Rank(int rank, int program, boolean readsStdin, Wrapper wrapper, Map<String, String> variables) {}
 
     /** A rank's environment is the node's login environment, then {@code inherited}, then {@code variables}. */
@@ -55,6 +62,8 @@ public record JobSpec(
      * What holds for every rank.
      *
      * @param loginWins the node's login environment wins over inherited variables
+     * @param sharedStdin more than one rank of the job reads stdin
+     * @param grace how long a process has between being asked to end and SIGKILL
      * @param tracePmi report every PMI command
      * @param preload the programs and other files that follow, or none if nodes have their own
      */
@@ -63,6 +72,9 @@ public record JobSpec(
             boolean loginWins,
             Binding binding,
             PmiChoice pmi,
+            StdoutKind stdout,
+            boolean sharedStdin,
+            Duration grace,
             boolean leaveChildren,
             boolean tracePmi,
             List<File> preload) {}

@@ -21,6 +21,9 @@ public sealed interface PmiMessage {
     /** The first of a node's ranks to begin with PMIx, or the first to begin with PMI-1 or PMI-2. */
     record Speaks(int rank, boolean pmix) implements PmiMessage {}
 
+    /** A rank has long waited in MPI_Comm_accept or MPI_Comm_connect, perhaps together with every rank of its job. */
+    record Unpaired(int rank, String call, boolean everyRank) implements PmiMessage {}
+
     /** A rank's command or the answer to it, when PMI is traced. */
     record Traced(int rank, String command) implements PmiMessage {}
 

@@ -43,6 +43,9 @@ public sealed interface ToAgent {
     /** This many bytes of output have been written out, so as many more may be sent. */
     record OutputTaken(int bytes) implements Order {}
 
+    /** Other output waits for the end of this stream's line, so send its next piece whatever the window. */
+    record ContinueLine(int rank, boolean stderr) implements Order {}
+
     /** Pass a signal on; the job continues. */
     record Signal(int signal) implements Order {}
 

@@ -12,15 +12,12 @@ import jrun.agent.pmi.NodePmi;
 import jrun.linux.EventLoop;
 import jrun.linux.Limit;
 import jrun.linux.Proc;
-import jrun.linux.Signals;
 import jrun.protocol.FromAgent;
 import jrun.protocol.JobSpec;
 import jrun.protocol.ToAgent;
 
 /** A node's jobs. It is the same code in a remote agent and inside the launcher, and lives on one loop. */
 public final class NodeAgent {
-    /** How long ranks get to tidy up when there is no coordinator left to time their grace. */
-    private static final long ORPHAN_GRACE_MILLIS = 2000;
 
     private final NodeServices services;
     private final Consumer<FromAgent> coordinator;
@@ -71,8 +68,7 @@ public final class NodeAgent {
     public void leave() {
         if (!leaving) {
             leaving = true;
-            endAll(Signals.TERM);
-            services.loop().after(ORPHAN_GRACE_MILLIS, () -> endAll(Signals.KILL));
+            List.copyOf(jobs.values()).forEach(NodeJob::orphan);
             stopIfDone();
         }
     }
@@ -80,13 +76,6 @@ public final class NodeAgent {
     /** For when the loop has crashed: the watchdog ends whatever is still running. */
     public void abandon() {
         services.watchdog().release();
-    }
-
-    private void endAll(int signal) {
-        for (NodeJob job : List.copyOf(jobs.values())) {
-            job.discardOutput();
-            job.obey(new ToAgent.End(signal));
-        }
     }
 
     private void report(int job, FromAgent.News news) {

@@ -116,7 +116,7 @@ public final class Soak {
                 .start()
                 .awaitOut("launching");
         Await.within(random.nextDouble(2), () -> !job.isAlive());
-        job.signal("INT").finish().interrupted();
+        job.signal("INT").finish().exited(130);
     }
 
     private void checkLeftovers(boolean poolStays) throws IOException {

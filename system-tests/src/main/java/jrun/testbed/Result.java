@@ -25,18 +25,6 @@ public record Result(String command, int status, String out, String err, double 
                 .check(!STACK_TRACE.matcher(err).find(), "showed a Java exception");
     }
 
-    /**
-     * Status 130 after a SIGINT. In the first milliseconds, before any of jrun's code can run, the JDK's own handler
-     * ends the process and may trip over its unfinished start in one of two ways.
-     */
-    public Result interrupted() {
-        if (err.startsWith("Error occurred during initialization of VM\njava.lang.InternalError: Bad level")) {
-            return check(status != 0, "should have failed");
-        }
-        String rest = err.replaceFirst("^Runtime.exit\\(130\\) logging failed.*", "");
-        return new Result(command, status, out, rest, seconds).exited(130);
-    }
-
     /** Stdout holds exactly these lines, in any order. */
     public Result printed(String... expected) {
         return printed(Arrays.asList(expected));

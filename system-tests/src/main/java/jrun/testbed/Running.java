@@ -87,6 +87,13 @@ public final class Running {
         return await(stderr, "\"" + text + "\"", err -> err.contains(text));
     }
 
+    public Running awaitFile(Path file) throws IOException {
+        if (!Await.within(limitSeconds, () -> Files.exists(file))) {
+            throw abandon("never made " + file);
+        }
+        return this;
+    }
+
     private Running await(Path stream, String wanted, Predicate<String> test) throws IOException {
         Await.Condition seen = () -> test.test(Command.text(Files.readAllBytes(stream)));
         Await.within(limitSeconds, () -> seen.holds() || !process.isAlive());

@@ -109,8 +109,28 @@ class EnvironmentIT extends ClusterTest {
         assertThat(added).containsAll(callers);
         added.removeAll(callers);
 
-        assertThat(added).allMatch(entry -> entry.matches("(JRUN_|PMI|MV2_|MPI|OMPI_|PWD=|SHLVL=).*"));
+        assertThat(added)
+                .allMatch(
+                        entry -> entry.matches("(JRUN_|PMI|MV2_|MPI|OMPI_|PYTHONUNBUFFERED=|GFORTRAN_|PWD=|SHLVL=).*"));
         assertThat(added).noneMatch(entry -> entry.contains("java"));
+    }
+
+    @Test
+    void genvallMeansAll() throws IOException {
+        job("-genvall -H node1", "echo $TMPDIR $SSH_TTY")
+                .env("TMPDIR", "/tmp/.")
+                .env("SSH_TTY", "mine")
+                .run()
+                .succeeded()
+                .printed("/tmp/. mine");
+    }
+
+    @Test
+    void aHostsOwnVariableWins() throws IOException {
+        job("-H node1:1:mlx5_1,node2 MV2_IBA_HCA=typed", "echo $MV2_IBA_HCA")
+                .run()
+                .succeeded()
+                .printed("mlx5_1", "typed");
     }
 
     @Test

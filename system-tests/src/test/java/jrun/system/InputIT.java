@@ -50,6 +50,22 @@ class InputIT extends ClusterTest {
     }
 
     @Test
+    void ranksThatHaveEndedOrDoNotReadKeepItFromNobody() throws IOException {
+        script("rank", """
+        case $JRUN_RANK in
+          0) exit;;
+          1|3) until [ -e counted ]; do sleep 0.05; done; wc -c;;
+          2) sleep 0.5; wc -c; touch counted;;
+        esac""");
+
+        shell("{ sleep 1; head -c 5000000 /dev/zero; } | jrun --stdin all -H node1,node2:2,node3 ./rank")
+                .limit(20)
+                .run()
+                .succeeded()
+                .printed("5000000", "5000000", "5000000");
+    }
+
+    @Test
     void aClosedStdinReadsAsEmpty() throws IOException {
         shell("jrun -H node1 wc -c <&-").run().succeeded().printed("0");
     }

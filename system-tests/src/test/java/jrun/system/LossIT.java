@@ -42,7 +42,7 @@ class LossIT extends ClusterTest {
         // They also hold the rank's stdout open.
         job("-H head,node1", STUBBORN + "; sleep 600 & env -i setsid -f sleep 601; echo done")
                 .run()
-                .succeeded()
+                .exited(0)
                 .printed("done", "done")
                 .within(20);
 

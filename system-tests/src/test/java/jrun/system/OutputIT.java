@@ -47,6 +47,62 @@ class OutputIT extends ClusterTest {
     }
 
     @Test
+    void linesWrittenInTwoPartsStayWhole() throws IOException {
+        job("-np 10 -H node1,node2", "for i in {1..15}; do printf 'step ...'; sleep 0.3; echo ' done'; done")
+                .run()
+                .succeeded()
+                .printed(eachRank(150, _ -> "step ... done"));
+    }
+
+    @Test
+    void aLineStaysWholeWhileAnotherRankFloodsEitherStream() throws IOException {
+        script("rank", """
+        if [ $JRUN_RANK = 0 ]; then printf 'step ...'; sleep 0.3; touch open; sleep 2; echo ' done'; exit; fi
+        until [ -e open ]; do sleep 0.05; done; yes | head -c 50M >&$JRUN_RANK""");
+
+        shell("jrun -H node1:3 ./rank 2>&1 | uniq").run().succeeded().printed("step ... done", "y");
+    }
+
+    @Test
+    void hundredsOfRanksWithLinesOfMegabytes() throws IOException {
+        file("line", "x".repeat(4_000_000));
+        // The heap is a fifth of what the lines add up to.
+        script("rank", "cat line; echo");
+
+        shell("set -o pipefail; jrun -H head:160 ./rank | awk '{ print length }' | uniq -c")
+                .env("JRUN_JVM_OPTIONS", "-Xmx128m")
+                .limit(120)
+                .run()
+                .succeeded()
+                .printed("    160 4000000");
+    }
+
+    @Test
+    void largeOutputsAreFolded() throws IOException {
+        shell("jrun --fold -f ../hosts sh -c 'seq 4000000; [ $JRUN_RANK != 3 ] || echo odd' > folded;"
+                        + " grep -v '^[0-9]' folded; sed -n 2,4000001p folded | cmp - <(seq 4000000); wc -l < folded")
+                .run()
+                .succeeded()
+                .printed("--- node[1-3] (ranks 0-2) ---", "--- node4 (rank 3) ---", "odd", "8000003");
+    }
+
+    @Test
+    void anOutputFolderHoldsOneRun() throws IOException {
+        job("--output-dir logs -H node1:3", "echo first; touch logs/notes")
+                .run()
+                .succeeded();
+        Running second = job("--output-dir logs -H node1", "touch started; " + gate("go"))
+                .start()
+                .awaitFile(dir.resolve("started"));
+
+        jrun("--output-dir logs -H node1:2 true").run().exited(125).says("logs", "another job");
+        open("go");
+
+        second.finish().succeeded();
+        shell("ls logs").run().printed("notes", "rank.0.stderr", "rank.0.stdout");
+    }
+
+    @Test
     void binaryOutputIsExact() throws IOException {
         byte[] bytes = new byte[8_000_000];
         new Random(1).nextBytes(bytes);

@@ -4,13 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.concurrent.locks.LockSupport;
 import jrun.system.harness.ClusterTest;
 import jrun.testbed.Mpi;
+import jrun.testbed.Programs;
 import jrun.testbed.Result;
 import jrun.testbed.Running;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A rank that cannot start, or ends badly. Its peers would wait for ever, so ending at all is part of each test. */
 class RankFailureIT extends ClusterTest {
@@ -100,10 +103,41 @@ class RankFailureIT extends ClusterTest {
         Running job = jrun("-H node1:2", build(Mpi.MPICH_4, "misbehave"), 1, "exit-0-after-init")
                 .start();
 
-        // The other rank spins inside MPI, where no launcher can tell waiting from working.
-        job.awaitErr("rank 1");
+        // The other rank spins inside MPI, which only its stack shows.
+        job.awaitErr("rank 1").finish().exited(125).says("rank 1.*node1.*without calling MPI_Finalize", "rank 0.*wait");
+    }
 
-        job.signal("INT").finish().exited(130).says("rank 1.*node1", "finaliz");
+    @Test
+    void nothingIsClaimedAboutMpiInit() throws IOException {
+        jrun("-H node1:2", build(Mpi.MPICH_5, "misbehave"), 1, "exit-7-after-init")
+                .run()
+                .exited(7)
+                .omits("in MPI_Init");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"node1:4", "node1:2,node2,node3"})
+    void theRankWhoseSocketsClosedFirstIsBlamed(String hosts) throws IOException {
+        jrun("-H " + hosts, Programs.build(testbed, "dropout"), dir)
+                .run()
+                .exited(7)
+                .says("rank 2")
+                .omits("rank [013]");
+    }
+
+    @Test
+    void whatEndsAJobThatKeptGoingIsSaid() throws IOException {
+        String firstFails = "[ $JRUN_RANK = 0 ] && exit 3; sleep 600";
+        job("--keep-going --timeout 2 " + NODES, firstFails).run().exited(3).says("rank 0.*status 3", "time limit");
+
+        Running job = job("--keep-going " + NODES, firstFails).start();
+        await(
+                "the others run on",
+                () -> node1.processes().stream().noneMatch(ranks()::contains) && ranks().size() >= 2);
+        spoilPool();
+        LockSupport.parkNanos(1_500_000_000);
+        node3.agent().kill();
+        job.finish().exited(3).says("rank 0.*status 3", "lost node3");
     }
 
     @Test

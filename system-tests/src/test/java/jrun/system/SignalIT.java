@@ -3,6 +3,7 @@ package jrun.system;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.util.List;
 import jrun.system.harness.ClusterTest;
 import jrun.system.harness.ColdOnly;
 import jrun.testbed.LiveProcess;
@@ -60,6 +61,31 @@ class SignalIT extends ClusterTest {
     }
 
     @Test
+    void signalsThatOnlyTheRanksKnowTheMeaningOfArePassedOn() throws IOException {
+        List<String> signals = List.of("ALRM", "XCPU", "URG", "QUIT", "ABRT", "PWR");
+        Running job = idleJob(
+                HOSTS,
+                2,
+                "for s in " + String.join(" ", signals) + "; do trap \"echo got$s\" $s; done;"
+                        + " sleep() { command sleep 0.1; } 2>/dev/null; exec 2>/dev/null; ulimit -c 0");
+
+        for (String signal : signals) {
+            job.signal(signal).awaitOut("got" + signal, 2);
+        }
+
+        job.signal("TERM").finish().exited(143);
+    }
+
+    @Test
+    void nohupIsObeyed() throws IOException {
+        Running job = shell("exec nohup jrun -H node1 sh -c 'echo ready; sleep 1.5; echo done'")
+                .start()
+                .awaitOut("ready");
+
+        job.signal("HUP").finish().exited(0).printed("ready", "done");
+    }
+
+    @Test
     void ctrlCAtAnyMomentOfTheLaunch() throws Exception {
         for (int milliseconds : new int[] {0, 20, 50, 100, 150, 250, 400}) {
             Running job = shell("echo launching; exec jrun -H head,node1,node2 sleep 600")
@@ -67,7 +93,7 @@ class SignalIT extends ClusterTest {
                     .awaitOut("launching");
             Thread.sleep(milliseconds);
 
-            job.signal("INT").finish().interrupted().within(15);
+            job.signal("INT").finish().exited(130).within(15);
 
             assertRanksGoneWithin(5);
         }

@@ -121,6 +121,32 @@ class SlurmIT extends ClusterTest {
     }
 
     @Test
+    void aPoolOutlivesTheOtherTasksOfItsJobArray() throws IOException {
+        sbatch(
+                "--array=1-2 -N1",
+                "[ $SLURM_ARRAY_TASK_ID = 1 ] || { jrun up; jrun sleep 5; echo $? > status; jrun down; }");
+
+        assertThat(read("status")).isEqualTo("0\n");
+    }
+
+    @Test
+    void slurmsSignalsReachTheBatchNodesRanksToo() throws IOException {
+        script("rank", "trap 'echo got; exit' USR1; touch ready$JRUN_RANK; while :; do sleep 0.1; done 2> /dev/null");
+        String job = submit("-N3", "jrun ./rank; echo status $?")
+                .run()
+                .succeeded()
+                .out()
+                .strip();
+        await("the ranks", () -> eachRank(3, rank -> "ready" + rank).stream()
+                .allMatch(name -> Files.exists(dir.resolve(name))));
+
+        user().with("scancel", "--signal=USR1", job).run().succeeded();
+
+        slurm.awaitEmptyQueue();
+        assertThat(read("out").lines()).containsExactly("got", "got", "got", "status 0");
+    }
+
+    @Test
     void aCancelledStepFailsTheJob() throws IOException {
         Running job = salloc("-N2", "jrun " + IDLE).start().awaitOut("ready", 2);
 

@@ -17,7 +17,8 @@ public record CallerProcess(
         Inheritance inheritance,
         boolean stdinIsEmpty,
         boolean stdoutIsTerminal,
-        boolean stderrIsTerminal) {
+        boolean stderrIsTerminal,
+        boolean outputsAreOneFile) {
 
     /** {@code pid} may be "self". The caller's arguments are the last of the JVM's. */
     public static CallerProcess of(String pid, int argumentCount) {
@@ -40,7 +41,8 @@ public record CallerProcess(
                 inheritance,
                 Proc.link("/proc/" + pid + "/fd/0").equals("/dev/null"),
                 isTerminal(pid, 1),
-                isTerminal(pid, 2));
+                isTerminal(pid, 2),
+                Proc.link("/proc/" + pid + "/fd/1").equals(Proc.link("/proc/" + pid + "/fd/2")));
     }
 
     static boolean isTerminal(String pid, int fd) {
@@ -48,7 +50,7 @@ public record CallerProcess(
         return file.startsWith("/dev/pts/") || file.startsWith("/dev/tty") || file.equals("/dev/console");
     }
 
-    private static long softLimit(String limits, String name) {
+    public static long softLimit(String limits, String name) {
         String soft = Proc.columns(Proc.field(limits, name)).getFirst();
         return soft.equals("unlimited") ? Limit.UNLIMITED : Long.parseUnsignedLong(soft);
     }

@@ -10,6 +10,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.IntConsumer;
+import jrun.linux.OsText;
 import jrun.linux.Proc;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * that some other program has made non-blocking.
  */
 public final class OwnConsole implements Console {
+    private static final long LAST_TRY_MILLIS = 1000;
     private static final long RETRY_NANOS = 2_000_000;
     private static final long BACKGROUND_NANOS = 200_000_000;
 
@@ -28,31 +30,43 @@ public final class OwnConsole implements Console {
     private ByteBuffer input = ByteBuffer.allocate(0);
     private boolean stdinIsTerminal;
 
-    /** {@code leave} ends the process with a status, when a signal asks for that and the output is stuck. */
+    /** {@code leave} ends the process with a status, when a signal comes before anyone has taken the signals over. */
     public OwnConsole(IntConsumer leave) {
         signals = new OwnSignals(leave);
     }
 
     @Override
-    public void out(byte[] bytes) throws IOException {
-        write(false, ByteBuffer.wrap(bytes));
-    }
-
-    @Override
-    public void err(byte[] bytes) throws IOException {
-        write(true, ByteBuffer.wrap(bytes));
+    public void write(boolean toStderr, byte[] bytes) throws IOException {
+        write(toStderr, ByteBuffer.wrap(bytes));
     }
 
     public void write(boolean toStderr, ByteBuffer bytes) throws IOException {
-        signals.writing(true);
-        try {
-            while (bytes.hasRemaining()) {
-                if ((toStderr ? stderr : stdout).write(bytes) == 0) {
-                    LockSupport.parkNanos(RETRY_NANOS);
-                }
+        while (bytes.hasRemaining()) {
+            if ((toStderr ? stderr : stdout).write(bytes) == 0) {
+                LockSupport.parkNanos(RETRY_NANOS);
             }
-        } finally {
-            signals.writing(false);
+        }
+    }
+
+    @Override
+    public void tell(String text) {
+        try {
+            write(true, OsText.encode(text));
+        } catch (IOException nowhereToSayIt) {
+            // The exit status is all that is left.
+        }
+    }
+
+    @Override
+    public void tellPastStuckOutput(String text) {
+        try {
+            Thread.ofPlatform()
+                    .daemon()
+                    .name("last words")
+                    .start(() -> tell(text))
+                    .join(LAST_TRY_MILLIS);
+        } catch (InterruptedException noTimeLeft) {
+            Thread.currentThread().interrupt();
         }
     }
 
@@ -65,9 +79,6 @@ public final class OwnConsole implements Console {
             stdin = new FileInputStream(FileDescriptor.in).getChannel();
             input = ByteBuffer.allocate(256 << 10);
             stdinIsTerminal = CallerProcess.isTerminal("self", 0);
-            if (stdinIsTerminal) {
-                signals.ignoreBackgroundReads();
-            }
         }
         while (true) {
             try {
@@ -77,6 +88,7 @@ public final class OwnConsole implements Console {
                 }
                 LockSupport.parkNanos(RETRY_NANOS);
             } catch (IOException failure) {
+                // With SIGTTIN blocked, reading the terminal from the background fails and does not stop the process.
                 if (stdinIsTerminal && isInBackground()) {
                     LockSupport.parkNanos(BACKGROUND_NANOS);
                 } else if (stdinIsTerminal || "Bad file descriptor".equals(failure.getMessage())) {
@@ -99,8 +111,9 @@ public final class OwnConsole implements Console {
         signals.stopThisProcess();
     }
 
-    /** Ends the process. A JVM waits 300 ms at exit for a thread that still reads, so stdin is closed first. */
+    /** Ends the process. A JVM waits 300 ms at exit for a thread that is in a system call, so those are woken first. */
     public void exit(int status) {
+        signals.close();
         FileChannel reading = stdin;
         try {
             if (reading != null) {

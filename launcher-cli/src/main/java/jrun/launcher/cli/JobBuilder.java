@@ -27,6 +27,7 @@ import jrun.launcher.request.Limits;
 import jrun.launcher.request.UsageException;
 import jrun.protocol.Binding;
 import jrun.protocol.PmiChoice;
+import jrun.protocol.StdoutKind;
 import org.jspecify.annotations.Nullable;
 
 /** Turns settings and programs into a job with its ranks placed. */
@@ -176,11 +177,13 @@ final class JobBuilder {
         } else if (settings.wins(Option.TAG_OUTPUT, Option.LABEL, Option.FOLD)) {
             label = Label.TAG;
         }
+        Setting stdout = settings.get(Option.STDOUT);
         return new Streams(
                 stdin(),
                 label,
                 settings.wins(Option.OUTPUT_DIR, Option.FOLD) ? path(Option.OUTPUT_DIR) : null,
-                settings.wins(Option.FOLD, Option.OUTPUT_DIR, Option.LABEL, Option.TAG_OUTPUT));
+                settings.wins(Option.FOLD, Option.OUTPUT_DIR, Option.LABEL, Option.TAG_OUTPUT),
+                stdout == null ? StdoutKind.AUTO : stdout.choice(StdoutKind.values()));
     }
 
     /** The rank under an interactive gdb needs the terminal's input. */

@@ -90,7 +90,9 @@ public final class Show {
                     + ShellWords.join(program.command()));
             line("  directory  " + ShellWords.join(List.of(program.directory())));
             List<String> inherited = program.inherited();
-            if (inherited != null) {
+            if (Program.EVERY_VARIABLE.equals(inherited)) {
+                line("  inherits   every variable");
+            } else if (inherited != null) {
                 line("  inherits   " + (inherited.isEmpty() ? "no variables" : String.join(",", inherited)));
             }
             if (!program.variables().isEmpty()) {

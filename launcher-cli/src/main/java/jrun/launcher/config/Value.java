@@ -31,6 +31,7 @@ public enum Value {
     SSH_OPTION("KEY=VALUE", "an option of ssh, such as ProxyJump=gateway"),
     GROUP("GROUP", "the name of a group"),
     INTERFACE("NAME", "a network interface or an address"),
+    STDOUT("auto|terminal|pipe", "auto, terminal or pipe"),
     MAPPING("slot|node", "slot or node"),
     BINDING("none|core|socket|numa", "none, core, socket or numa"),
     LAUNCHER("auto|sshj|ssh|srun|local", "auto, sshj, ssh, srun or local"),
@@ -73,7 +74,7 @@ public enum Value {
             case SSH_OPTION -> !text.startsWith("-") && (text.indexOf('=') > 0 || text.indexOf(' ') > 0);
             case GROUP, INTERFACE -> Text.isName(text, "._-:%") && !text.startsWith("-");
             case FILE, DIRECTORY, HOSTS, COMMAND -> !text.isBlank();
-            case MAPPING, BINDING, LAUNCHER, PMI -> isChoice(text);
+            case STDOUT, MAPPING, BINDING, LAUNCHER, PMI -> isChoice(text);
         };
     }
 

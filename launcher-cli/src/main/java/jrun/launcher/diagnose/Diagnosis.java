@@ -125,6 +125,34 @@ final class Diagnosis {
         return new InitVerdict(null, false);
     }
 
+    /**
+     * A rank that has exited without finalizing PMI may be a correct one that left through _exit. But then it has been
+     * through MPI_Finalize with all the others, so none of them can still be inside MPI.
+     */
+    @Nullable
+    Failure ofUnfinalizedRank(Snapshot snapshot) {
+        for (Snapshot.Ranks world : snapshot.worlds()) {
+            RankView leaver = world.ranks().stream()
+                    .filter(rank -> rank.exit() != null && Stall.hasContacted(rank) && rank.phase() != Phase.FINALIZED)
+                    .findFirst()
+                    .orElse(null);
+            if (leaver != null && !request.ending().keepGoing()) {
+                List<RankView> waiting = probe(snapshot).stacks(STACK_BUDGET).entrySet().stream()
+                        .filter(stack ->
+                                stack.getKey().world() == leaver.world() && StackTree.isInMpi(stack.getValue()))
+                        .map(Map.Entry::getKey)
+                        .toList();
+                if (!waiting.isEmpty()) {
+                    return new Failure.PmiFailed(
+                            leaver,
+                            "exited with 0 without calling MPI_Finalize, and " + Words.who(waiting)
+                                    + " would wait for it inside MPI for ever");
+                }
+            }
+        }
+        return null;
+    }
+
     /** What the hosts have to do with it, or an empty string. */
     String ofFailure(Failure.OfRank failure, LastWords lastWords) {
         RankView rank = failure.rank();
@@ -169,8 +197,8 @@ final class Diagnosis {
 
     private String nodeChecks(Probe probe, boolean failuresOnly) {
         var environment = new HashMap<>(callerEnvironment);
-        environment.putAll(request.ranks().getFirst().slot().variables());
         environment.putAll(request.programs().getFirst().variables());
+        environment.putAll(request.ranks().getFirst().slot().variables());
         return NodeChecks.ofStartUp(probe.nodes(), environment, failuresOnly);
     }
 

@@ -48,6 +48,10 @@ public final class StackTree {
         return stack.frames().stream().anyMatch(frame -> INIT.matcher(frame).matches());
     }
 
+    static boolean isInMpi(RankStack stack) {
+        return stack.frames().stream().anyMatch(frame -> frame.matches("P?MPI_[A-Z][a-z_]+|\\?\\? in libmpi.*"));
+    }
+
     private void branches(List<RankView> ranks, int depth, String indent) {
         var branches =
                 new ArrayList<>(Words.groups(ranks, rank -> frame(rank, depth)).values());

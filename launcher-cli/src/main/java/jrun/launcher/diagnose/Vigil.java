@@ -91,6 +91,10 @@ final class Vigil {
         if (age >= nextLook && quiet < STALL) {
             nextLook = age + STALL - quiet;
         } else if (age >= nextLook) {
+            Failure unfinalized = diagnosis.ofUnfinalizedRank(snapshot);
+            if (unfinalized != null) {
+                job.cancel(unfinalized);
+            }
             reportChange(snapshot);
             nextLook = age() + Math.clamp(quiet / 5, SHORTEST_PAUSE, LONGEST_PAUSE);
         }

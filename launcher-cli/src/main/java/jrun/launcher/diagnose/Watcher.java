@@ -2,16 +2,20 @@ package jrun.launcher.diagnose;
 
 import java.time.Duration;
 import java.util.Objects;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import jrun.launcher.caller.CallerProcess;
 import jrun.launcher.caller.Console;
 import jrun.launcher.diagnose.format.Colours;
 import jrun.launcher.job.Failure;
 import jrun.launcher.job.Milestone;
+import jrun.launcher.pool.Loop;
 import jrun.launcher.request.Access;
 import jrun.launcher.request.JobRequest;
 import jrun.launcher.run.RunningJob;
 import jrun.launcher.streams.LastWords;
+import jrun.launcher.streams.Patience;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Watcher {
     private static final long FIRST_LOOK_MILLIS = 1000;
+    private static final Duration LONGEST_TRACE_WRITE = Duration.ofSeconds(10);
 
     private final JobRequest request;
     private final CallerProcess caller;
@@ -83,8 +88,22 @@ public final class Watcher {
     }
 
     /** The last call. Gives an exit status for a job that has otherwise succeeded. */
-    public int finish() {
-        return journal == null || journal.close() ? 0 : Failure.CANNOT_LAUNCH;
+    public int finish(Patience patience) {
+        Journal open = journal;
+        if (open == null) {
+            return 0;
+        }
+        var done = new CountDownLatch(1);
+        var written = new AtomicBoolean();
+        Loop.background("trace", () -> {
+            written.set(open.close());
+            done.countDown();
+        });
+        if (!patience.await(done, () -> began, LONGEST_TRACE_WRITE)) {
+            job().write(Console.formatted(
+                    "could not write the trace file " + request.debugging().traceFile() + ": the write is blocked"));
+        }
+        return written.get() ? 0 : Failure.CANNOT_LAUNCH;
     }
 
     private static long firstLook(@Nullable Duration limit) {

@@ -100,7 +100,7 @@ public final class HostList {
         more.forEach(slot -> add(slot, 1));
     }
 
-    void addLines(String file, String text) {
+    public void addLines(String file, String text) {
         int number = 0;
         for (Iterator<String> lines = text.lines().iterator(); lines.hasNext(); ) {
             number++;

@@ -28,6 +28,6 @@ public sealed interface Effect {
     /** The agent has not ended its ranks in time, and is not to be waited for again. */
     record Abandon(int agent) implements Effect {}
 
-    /** The last effect. */
-    record Finish(@Nullable Failure failure) implements Effect {}
+    /** The last effect. {@code endedBy} is what ended a job that had gone on after its first failure. */
+    record Finish(@Nullable Failure failure, @Nullable Failure endedBy) implements Effect {}
 }

@@ -13,9 +13,6 @@ final class Ending {
     /** After SIGKILL, a node that is still not done is taken to be stuck. */
     private static final long GIVE_UP_NANOS = 5 * SECOND;
 
-    /** As long as an agent gives its ranks when it has lost jrun. */
-    private static final long ORPHAN_GRACE_NANOS = 2 * SECOND;
-
     private enum Step {
         NONE,
         ANNOUNCED,
@@ -58,20 +55,21 @@ final class Ending {
 
     /** jrun has been asked to end. SIGKILL stands for the caller's death. */
     void requested(int signal, long now) {
-        boolean callerGone = signal == Signals.KILL;
         if (!hasBegun()) {
-            signal(callerGone ? Signals.TERM : signal, callerGone ? ORPHAN_GRACE_NANOS : graceNanos, now);
+            signal(signal == Signals.KILL ? Signals.TERM : signal, graceNanos, now);
         } else if (isInsisting(signal, now - since)) {
             advance(now);
         }
     }
 
     private boolean isInsisting(int signal, long nanosInStep) {
-        if (step == Step.KILLED) {
-            return signal != Signals.KILL && nanosInStep > SECOND;
+        if (signal == Signals.KILL) {
+            return false;
+        } else if (step == Step.KILLED) {
+            return nanosInStep > SECOND;
         }
         // timeout(1) and a closing terminal send their signal twice at once, which must not cost the ranks their grace.
-        return signal == Signals.INT || signal == Signals.KILL || nanosInStep > SECOND / 10;
+        return signal == Signals.INT || nanosInStep > SECOND / 10;
     }
 
     void tick(long now) {

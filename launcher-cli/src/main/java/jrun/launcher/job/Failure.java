@@ -50,13 +50,14 @@ public sealed interface Failure {
         }
     }
 
-    /** The rank has exited with 0, and never entered a barrier that another has. */
+    /** The rank has exited, and never entered a barrier that another has. */
     record Deserted(RankView rank, RankView waiter) implements OfRank {}
 
     /** {@code reason} continues a sentence that starts with the rank. */
     record PmiFailed(RankView rank, String reason) implements OfRank {}
 
-    record Interrupted(int signal) implements Failure {
+    /** jrun was signalled. Before any rank has started there is nothing to say about that. */
+    record Interrupted(int signal, boolean anyStarted) implements Failure {
         @Override
         public int status() {
             return 128 + signal;

@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.IntSupplier;
 import jrun.launcher.login.LoginFailure;
 import jrun.launcher.pool.Agent;
@@ -41,12 +42,16 @@ public final class Job {
     private final PmiHub hub = new PmiHub(new Hub());
     private final Ending ending;
     private final Verdict verdict = new Verdict();
+    private final Notices notices = new Notices();
     private final Map<Integer, World> worlds = new LinkedHashMap<>();
     private final Map<Host, Agent> agents = new HashMap<>();
     private final Map<Host, LoginFailure> failedHosts = new LinkedHashMap<>();
     private final Map<String, FromAgent.Refused> refusals = new LinkedHashMap<>();
     private List<Effect> effects = new ArrayList<>();
     private boolean finished;
+    private boolean startSent;
+    private boolean wentOnAfterFailure;
+    private @Nullable Failure endedBy;
     private List<RankView> lastRanks = List.of();
     private @Nullable RankView unfinalized;
     private boolean warnedOfUnfinalized;
@@ -55,7 +60,7 @@ public final class Job {
     private long began;
     private long progressed;
 
-    /** {@code secret} goes into the names of its key-value spaces, which is all that admits a PMIx client. */
+    /** {@code secret} goes into its PMIx namespaces, so that no other job's rank is taken for one of its own. */
     public Job(String id, String secret, Specs specs, SpawnPlacer placer, IntSupplier jobNumbers) {
         this.id = id;
         this.secret = secret;
@@ -213,7 +218,12 @@ public final class Job {
                 trace(at, Milestone.Kind.DONE, part.host, "");
                 done(world, part);
             }
-            case FromAgent.Output _, FromAgent.InputTaken _ -> {}
+            case FromAgent.Notice notice -> {
+                if (notices.add(part.host, notice.text())) {
+                    effects.add(new Effect.WakeAt(now + Notices.GATHER_NANOS));
+                }
+            }
+            case FromAgent.Output _, FromAgent.OutputDropped _, FromAgent.InputTaken _ -> {}
         }
     }
 
@@ -227,7 +237,7 @@ public final class Job {
             fail(new Failure.Refused(refusals, world.index > 0), now);
             return;
         }
-        world.startSent = true;
+        startSent = true;
         order(world, new ToAgent.Start());
         var readers = new ArrayList<Integer>();
         for (Part each : world.parts) {
@@ -259,14 +269,15 @@ public final class Job {
         }
         if (exited.status().shellCode() != 0) {
             var failure = new Failure.Exited(rank, exited.status(), exited.outOfMemory());
-            if (request.ending().keepGoing()) {
-                verdict.consider(failure, at);
-            } else if (rank.phase() == Phase.FINALIZED) {
-                // Nobody waits for it, and the others may be about to write out why they fail too.
-                verdict.consider(failure, at);
-                ending.beginSoon(now);
+            if (request.ending().keepGoing() || rank.phase() == Phase.FINALIZED) {
+                verdict.consider(failure, at - exited.lagNanos());
+                wentOnAfterFailure |= !ending.hasBegun();
+                if (!request.ending().keepGoing()) {
+                    // Nobody waits for it, and the others may be about to write out why they fail too.
+                    ending.beginSoon(now);
+                }
             } else {
-                fail(failure, at);
+                fail(failure, at - exited.lagNanos());
             }
         }
         if (rank.phase() != Phase.STARTED && rank.phase() != Phase.FINALIZED && unfinalized == null) {
@@ -323,23 +334,37 @@ public final class Job {
     }
 
     private void signalled(int signal) {
-        boolean forDebugger = signal == Signals.INT
-                && request.debugging().interactiveRank() >= 0
-                && !ending.hasBegun()
-                && worlds.values().stream().anyMatch(world -> world.startSent);
-        if (signal == Signals.USR1 || signal == Signals.USR2 || signal == Signals.CONT || forDebugger) {
-            orderAll(new ToAgent.Signal(signal));
-        } else if (signal == Signals.TSTP) {
+        boolean forDebugger =
+                signal == Signals.INT && request.debugging().interactiveRank() >= 0 && !ending.hasBegun() && startSent;
+        if (signal == Signals.TSTP) {
             // The kernel discards SIGTSTP for a process group with no shell to continue it.
             orderAll(new ToAgent.Signal(Signals.STOP));
+        } else if (forDebugger || isOnlyPassedOn(signal)) {
+            orderAll(new ToAgent.Signal(signal));
         } else {
-            verdict.consider(new Failure.Interrupted(signal), now);
+            blame(new Failure.Interrupted(signal, startSent), now);
             ending.requested(signal, now);
         }
     }
 
-    private void fail(Failure failure, long at) {
+    /** Before there are ranks to decide what SIGQUIT or SIGALRM means, it means what it would to any program. */
+    private boolean isOnlyPassedOn(int signal) {
+        return signal == Signals.USR1
+                || signal == Signals.USR2
+                || signal == Signals.CONT
+                || signal == Signals.URG
+                || (startSent && !Signals.asksToEnd(signal) && signal != Signals.KILL);
+    }
+
+    private void blame(Failure failure, long at) {
         verdict.consider(failure, at);
+        if (wentOnAfterFailure && !ending.hasBegun()) {
+            endedBy = failure;
+        }
+    }
+
+    private void fail(Failure failure, long at) {
+        blame(failure, at);
         ending.begin(now);
     }
 
@@ -359,7 +384,14 @@ public final class Job {
     }
 
     private void tick() {
+        effects.addAll(notices.take());
+        boolean hadBegun = ending.hasBegun();
         ending.tick(now);
+        if (!hadBegun && ending.hasBegun()) {
+            effects.add(
+                    new Effect.Warn(
+                            "a rank has failed after MPI_Finalize, and the others did not finish within --grace, so they are ended"));
+        }
         if (!ending.hasBegun()
                 && unfinalized != null
                 && !warnedOfUnfinalized
@@ -395,7 +427,9 @@ public final class Job {
         }
         if (worlds.isEmpty()) {
             finished = true;
-            effects.add(new Effect.Finish(verdict.failure()));
+            effects.addAll(notices.take());
+            effects.add(
+                    new Effect.Finish(verdict.failure(), Objects.equals(endedBy, verdict.failure()) ? null : endedBy));
         }
     }
 
@@ -455,6 +489,14 @@ public final class Job {
                             ? new Failure.Stated(Failure.CANNOT_LAUNCH, "the job " + reason)
                             : new Failure.PmiFailed(view, reason),
                     now);
+        }
+
+        @Override
+        public void warn(int job, int rank, String text) {
+            RankView view = rank(job, rank);
+            if (view != null) {
+                effects.add(new Effect.Warn(view.name() + " on " + view.host() + " " + text));
+            }
         }
 
         @Override

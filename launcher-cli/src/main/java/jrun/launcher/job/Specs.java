@@ -1,6 +1,7 @@
 package jrun.launcher.job;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -10,6 +11,7 @@ import jrun.protocol.Inheritance;
 import jrun.protocol.JobSpec;
 import jrun.protocol.JobSpec.Wrapper;
 import jrun.protocol.Layout;
+import org.jspecify.annotations.Nullable;
 
 /** Writes what each node is told about a job. */
 public final class Specs {
@@ -23,7 +25,6 @@ public final class Specs {
             "SHELL",
             "MAIL",
             "TMPDIR",
-            "DISPLAY",
             "XAUTHORITY",
             "WAYLAND_DISPLAY",
             "KRB5CCNAME",
@@ -38,9 +39,15 @@ public final class Specs {
             "_",
             "SSH_AUTH_SOCK",
             "SSH_AGENT_PID",
+            "SSH_TTY");
+
+    /**
+     * The same, which not even -genvall sends: they lead nowhere from another host, or the scheduler sets them there.
+     */
+    private static final Set<String> NODES_OWN = Set.of(
+            "DISPLAY",
             "SSH_CLIENT",
             "SSH_CONNECTION",
-            "SSH_TTY",
             "SLURMD_NODENAME",
             "SLURM_NODEID",
             "SLURM_PROCID",
@@ -88,7 +95,11 @@ public final class Specs {
     }
 
     private static boolean isHostBound(String name, Map<String, String> environment) {
-        return HOST_BOUND.contains(name)
+        return HOST_BOUND.contains(name) || isNodesOwn(name, environment);
+    }
+
+    private static boolean isNodesOwn(String name, Map<String, String> environment) {
+        return NODES_OWN.contains(name)
                 || (SLURM_GPUS.contains(name)
                         && (environment.containsKey("SLURM_JOB_GPUS") || environment.containsKey("SLURM_STEP_GPUS")));
     }
@@ -113,11 +124,16 @@ public final class Specs {
     /** In the order of the world's parts. */
     List<JobSpec> of(World world, Layout layout) {
         List<JobSpec.Program> remote = programs(world, false);
+        boolean anyLocal = world.parts.stream().anyMatch(part -> part.agent.local());
+        List<JobSpec.Program> local = anyLocal ? programs(world, true) : remote;
         var settings = new JobSpec.Settings(
                 inheritance,
                 request.nodeEnvironmentWins(),
                 request.binding(),
                 request.pmi(),
+                request.streams().stdout(),
+                request.streams().stdin() == JobRequest.Streams.ALL && world.ranks.length > 1,
+                request.ending().grace(),
                 request.ending().leaveChildren(),
                 tracePmi,
                 preloads(world) ? preload : List.of());
@@ -139,7 +155,7 @@ public final class Specs {
                     layout,
                     part.node,
                     ranks,
-                    part.agent.local() ? programs(world, true) : remote,
+                    part.agent.local() ? local : remote,
                     request.universeSize(),
                     world.spawn == null ? null : world.spawn.parentage(),
                     settings));
@@ -163,21 +179,34 @@ public final class Specs {
         return debugging.gdb() ? Wrapper.GDB_BACKTRACE : Wrapper.NONE;
     }
 
-    /** The launching host's agent has no login of its own, so there the caller's stands in for one. */
+    /** Programs that inherit the same variables share one map, which is then held and sent once. */
     private List<JobSpec.Program> programs(World world, boolean local) {
+        var inherited = new HashMap<@Nullable List<String>, Map<String, String>>();
         var programs = new ArrayList<JobSpec.Program>();
         for (JobRequest.Program program : world.programs) {
-            List<String> listed = program.inherited();
-            var inherited = new LinkedHashMap<String, String>();
-            environment.forEach((name, value) -> {
-                boolean hostBound = isHostBound(name, environment);
-                boolean asked = listed == null ? !hostBound && !isOfOuterStep(name) : listed.contains(name);
-                if (asked || (local && (hostBound || name.equals("PATH")))) {
-                    inherited.put(name, value);
-                }
-            });
-            programs.add(new JobSpec.Program(program.command(), program.directory(), inherited, program.variables()));
+            programs.add(new JobSpec.Program(
+                    program.command(), program.directory(),
+                    inherited.computeIfAbsent(program.inherited(), listed -> inherited(listed, local)),
+                            program.variables()));
         }
         return programs;
+    }
+
+    /** The launching host's agent has no login of its own, so there the caller's stands in for one. */
+    private Map<String, String> inherited(@Nullable List<String> listed, boolean local) {
+        var inherited = new LinkedHashMap<String, String>();
+        environment.forEach((name, value) -> {
+            boolean hostBound = isHostBound(name, environment);
+            boolean asked;
+            if (listed == null || listed.equals(JobRequest.Program.EVERY_VARIABLE)) {
+                asked = !(listed == null ? hostBound : isNodesOwn(name, environment)) && !isOfOuterStep(name);
+            } else {
+                asked = listed.contains(name);
+            }
+            if (asked || (local && (hostBound || name.equals("PATH")))) {
+                inherited.put(name, value);
+            }
+        });
+        return inherited;
     }
 }

@@ -34,7 +34,6 @@ final class World {
 
     int started;
     int done;
-    boolean startSent;
 
     private final Map<Integer, Part> partOfAgent = new HashMap<>();
     private @Nullable RankView furthest;

@@ -3,6 +3,7 @@ package jrun.launcher.login;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntConsumer;
 import jrun.launcher.login.LoginFailure.Cause;
 import jrun.launcher.request.Access;
 import jrun.launcher.request.Host;
@@ -41,10 +42,13 @@ public final class Logins {
         return timeout;
     }
 
-    /** Names the hosts that are about to be opened, so that one job step can cover them all. It does not block. */
-    public void expect(List<Host> hosts) {
+    /**
+     * Names the hosts that are about to be opened, so that one job step can cover them all. It does not block.
+     * {@code onSignal} hears, on any thread, of each signal that Slurm sends to that step.
+     */
+    public void expect(List<Host> hosts, IntConsumer onSignal) {
         if (steps != null) {
-            steps.expect(hosts);
+            steps.expect(hosts, onSignal);
             expectsStep = hosts.stream().anyMatch(steps::covers);
         }
     }

@@ -9,7 +9,9 @@ import jrun.launcher.login.LoginFailure.Cause;
 /** The remote command in a job step of one node. Its streams are its own, so they can carry a tunnel or a copy. */
 record OwnStep(PipedProcess srun) implements RemoteShell {
     static OwnStep start(Srun srun, String node) throws LoginFailure {
-        return new OwnStep(srun.start(List.of(node), List.of("--unbuffered"), RemoteCommand.LINE));
+        // Slurm signals every process of a step, and these signals are meant for the ranks.
+        return new OwnStep(
+                srun.start(List.of(node), List.of("--unbuffered"), "trap '' TERM USR1 USR2; " + RemoteCommand.LINE));
     }
 
     @Override

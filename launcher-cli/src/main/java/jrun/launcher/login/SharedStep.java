@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.function.IntConsumer;
 import jrun.launcher.login.LoginFailure.Cause;
 import jrun.linux.Installation;
 import jrun.linux.OsText;
@@ -26,6 +27,7 @@ final class SharedStep {
     private static final long END_MILLIS = 2000;
 
     private final Srun srun;
+    private final IntConsumer onSignal;
     private final Map<String, StepTask> tasks = new LinkedHashMap<>();
     private @Nullable PipedProcess process;
     private @Nullable Thread reader;
@@ -33,7 +35,8 @@ final class SharedStep {
     private int released;
     private boolean abandoned;
 
-    SharedStep(Srun srun, Collection<String> nodes) {
+    SharedStep(Srun srun, Collection<String> nodes, IntConsumer onSignal) {
+        this.onSignal = onSignal;
         this.srun = srun;
         nodes.forEach(node -> tasks.put(node, new StepTask(this, node)));
     }
@@ -96,7 +99,12 @@ final class SharedStep {
     private void dispatch(String line) {
         String[] words = line.split(" ", 3);
         StepTask task = words.length < 2 ? null : tasks.get(words[0]);
-        if (task != null) {
+        if (task != null && words[1].equals("signalled")) {
+            // Every node tells of the same signal.
+            if (words[0].equals(tasks.keySet().iterator().next())) {
+                onSignal.accept(Integer.parseInt(words[2]));
+            }
+        } else if (task != null) {
             task.heard(words[1], words.length == 3 ? words[2] : "");
         }
     }

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.IntConsumer;
 import jrun.launcher.hosts.HostList;
 import jrun.launcher.login.LoginFailure.Cause;
 import jrun.launcher.request.Access;
@@ -65,7 +66,7 @@ final class SlurmSteps {
         return !demanded && batchNode != null && batchNode.equals(node(host));
     }
 
-    synchronized void expect(List<Host> hosts) {
+    synchronized void expect(List<Host> hosts, IntConsumer onSignal) {
         var names = new LinkedHashSet<String>();
         for (Host host : hosts) {
             if (covers(host)) {
@@ -73,7 +74,7 @@ final class SlurmSteps {
             }
         }
         names.removeAll(expected.keySet());
-        var step = new SharedStep(srun, names);
+        var step = new SharedStep(srun, names, onSignal);
         names.forEach(name -> expected.put(name, step));
     }
 

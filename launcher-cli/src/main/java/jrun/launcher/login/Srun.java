@@ -40,10 +40,9 @@ final class Srun {
             "SLURM_SPANK");
 
     /**
-     * Slurm signals every process of a step, and these signals are meant for the ranks. The variables describe the
-     * agents, and would make a rank take itself for one of srun's tasks.
+     * These variables describe the agents, and would make a rank take itself for one of srun's tasks.
      */
-    private static final String PRELUDE = "trap '' TERM USR1 USR2; unset SLURM_EXPORT_ENV SLURM_PROCID SLURM_LOCALID"
+    private static final String PRELUDE = "unset SLURM_EXPORT_ENV SLURM_PROCID SLURM_LOCALID"
             + " SLURM_GTIDS SLURM_TASK_PID SLURM_NTASKS SLURM_NPROCS SLURM_NTASKS_PER_NODE SLURM_TASKS_PER_NODE"
             + " SLURM_NODEID SLURM_NNODES SLURM_STEPID SLURM_STEP_ID SLURM_STEP_NUM_TASKS SLURM_STEP_NUM_NODES SLURM_STEP_NODELIST"
             + " SLURM_STEP_TASKS_PER_NODE SLURM_STEP_LAUNCHER_PORT SLURM_SRUN_COMM_HOST SLURM_SRUN_COMM_PORT"

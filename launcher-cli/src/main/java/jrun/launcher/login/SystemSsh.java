@@ -11,6 +11,7 @@ import jrun.launcher.request.Host;
 import jrun.linux.FileAccess;
 import jrun.linux.OsText;
 import jrun.linux.SystemCallException;
+import jrun.protocol.wire.Liveness;
 import org.jspecify.annotations.Nullable;
 
 /** Logs in by running the user's ssh. */
@@ -58,10 +59,12 @@ final class SystemSsh {
         if (acceptsChangedKeys) {
             first.add("-oStrictHostKeyChecking=accept-new");
         }
+        // Where ssh carries an agent's messages, it is ssh that notices a lost host.
+        long patienceMillis = Liveness.retriedWithinMillis(access.lostTimeout().toMillis());
         List<String> defaults = List.of(
                 "-oConnectTimeout=" + (timeoutMillis / 1000 + 1),
-                "-oServerAliveInterval=" + Math.max(1, access.lostTimeout().toSeconds() / 4),
-                "-oServerAliveCountMax=3");
+                "-oServerAliveInterval=" + Math.ceilDiv(patienceMillis, 10_000),
+                "-oServerAliveCountMax=10");
         return new ProcessShell(start(first, host, defaults, RemoteCommand.LINE), printed -> explain(host, printed));
     }
 

@@ -18,8 +18,12 @@ import io.netty.channel.socket.nio.NioServerSocketChannel;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import jrun.launcher.login.LoginFailure;
 import jrun.launcher.request.Access;
@@ -34,6 +38,7 @@ final class CheckInServer {
     private final long lostMillis;
     private final List<InetAddress> addresses;
     private final LinkedHashSet<Channel> strangers = new LinkedHashSet<>();
+    private final Map<InetAddress, Set<Liveness>> agentsByAddress = new HashMap<>();
     private final MultiThreadIoEventLoopGroup group;
     private final int port;
 
@@ -118,21 +123,25 @@ final class CheckInServer {
     /** A failed write or close shows as the channel going inactive. */
     private final class Connection extends SimpleChannelInboundHandler<ByteBuf> {
         private final SealedLink link;
+        private final InetAddress peer;
+        private final Liveness liveness;
 
         Connection(SocketChannel channel) {
             super(ByteBuf.class);
+            peer = channel.remoteAddress().getAddress();
+            liveness = new Liveness(
+                    lostMillis,
+                    channel.localAddress().getPort(),
+                    channel.remoteAddress().getPort(),
+                    true);
+            // Any new connection shows that its host can be reached, so an agent's probe need not say more.
+            agentsByAddress.getOrDefault(peer, Set.of()).forEach(Liveness::probeSucceeded);
             var carrier = new SealedLink.Carrier(
                     "by TCP",
                     channel.eventLoop(),
                     bytes -> channel.writeAndFlush(Unpooled.wrappedBuffer(bytes)),
                     channel::close);
-            link = new SealedLink(
-                    pool,
-                    carrier,
-                    new Liveness(
-                            lostMillis,
-                            channel.localAddress().getPort(),
-                            channel.remoteAddress().getPort()));
+            link = new SealedLink(pool, carrier, liveness);
             strangers.add(channel);
             if (strangers.size() > MAX_STRANGERS) {
                 strangers.removeFirst().close();
@@ -143,14 +152,16 @@ final class CheckInServer {
         @Override
         protected void channelRead0(ChannelHandlerContext context, ByteBuf bytes) {
             link.received(bytes.nioBuffer());
-            if (link.isProven()) {
-                strangers.remove(context.channel());
+            if (link.isProven() && strangers.remove(context.channel())) {
+                agentsByAddress.computeIfAbsent(peer, _ -> new HashSet<>()).add(liveness);
             }
         }
 
         @Override
         public void channelInactive(ChannelHandlerContext context) {
             strangers.remove(context.channel());
+            agentsByAddress.computeIfPresent(
+                    peer, (_, agents) -> agents.remove(liveness) && agents.isEmpty() ? null : agents);
             link.ended("its agent died, or closed the connection");
         }
 

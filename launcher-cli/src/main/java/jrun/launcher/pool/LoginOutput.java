@@ -97,7 +97,7 @@ final class LoginOutput {
         var link = new SealedLink(
                 pool,
                 new SealedLink.Carrier("over SSH", sender, this::write, shell::abort),
-                new Liveness(lostMillis, ports[0], ports[1]));
+                new Liveness(lostMillis, ports[0], ports[1], false));
         link.received(first);
         byte[] buffer = new byte[64 << 10];
         for (int count = read(buffer); count >= 0; count = read(buffer)) {

@@ -67,7 +67,7 @@ public final class Pool implements Agents {
         var missing = new ArrayList<>(hosts);
         missing.removeIf(byHost::containsKey);
         if (!missing.isEmpty()) {
-            logins.expect(missing);
+            logins.expect(missing, signal -> loop.execute(() -> signalThisMachine(signal)));
         }
         var remote = new ArrayList<Member>();
         for (Host host : hosts) {
@@ -155,6 +155,15 @@ public final class Pool implements Agents {
     /** Has agents' news and answers go here, and not to the pool's users. */
     void divert(BiConsumer<Integer, FromAgent> elsewhere) {
         recipient = elsewhere;
+    }
+
+    /** Slurm's signals skip the batch step, which is where this machine's ranks run. */
+    private void signalThisMachine(int signal) {
+        if (thisMachine != null) {
+            for (int job : jobs.keySet()) {
+                send(thisMachine.number, new ToAgent.ForJob(job, new ToAgent.Signal(signal)));
+            }
+        }
     }
 
     private void dismissAll() {

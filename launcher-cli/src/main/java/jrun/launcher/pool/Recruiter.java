@@ -9,6 +9,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import jrun.launcher.caller.CallerProcess;
 import jrun.launcher.login.LoginFailure;
 import jrun.launcher.login.Logins;
 import jrun.launcher.request.Access;
@@ -16,13 +17,14 @@ import jrun.launcher.request.Host;
 import jrun.linux.Entropy;
 import jrun.linux.Installation;
 import jrun.linux.Limit;
+import jrun.linux.Proc;
 import jrun.protocol.wire.Ticket;
 import org.jspecify.annotations.Nullable;
 
 /** Starts real agents: hands each a secret, logs in, and keeps the deadline for its check-in. */
 final class Recruiter implements Starter {
-    /** Past this many agents, the usual soft limit of 1,024 descriptors comes near. */
-    private static final int MANY_AGENTS = 100;
+    /** An agent's login and connection take no more than this, with room left for everything else. */
+    private static final int DESCRIPTORS_PER_AGENT = 10;
 
     private static final long EXIT_WAIT_NANOS = 4_000_000_000L;
 
@@ -34,6 +36,7 @@ final class Recruiter implements Starter {
     private final Map<Integer, Future<?>> deadlines = new HashMap<>();
     private @Nullable CheckInServer server;
     private boolean listening;
+    private long descriptors = CallerProcess.softLimit(Proc.text("/proc/self/limits"), "Max open files");
 
     Recruiter(Loop loop, Access access, Switchboard pool) {
         this.loop = loop;
@@ -133,7 +136,8 @@ final class Recruiter implements Starter {
     private void track(int agent, AgentProcess process) {
         processes.put(agent, process);
         process.ended().thenRun(() -> processes.remove(agent, process));
-        if (processes.size() == MANY_AGENTS) {
+        if (descriptors != Limit.UNLIMITED && (processes.size() + 5L) * DESCRIPTORS_PER_AGENT > descriptors) {
+            descriptors = Limit.UNLIMITED;
             Limit.OPEN_FILES.setSoft(Limit.UNLIMITED);
         }
     }

@@ -1,12 +1,14 @@
 package jrun.launcher.report;
 
 import java.util.List;
+import java.util.Objects;
 import jrun.launcher.job.Failure;
 import jrun.launcher.job.RankView;
 import jrun.launcher.streams.LastWords;
 import jrun.linux.ExitStatus;
 import jrun.linux.Signals;
 import jrun.protocol.HostRanges;
+import jrun.protocol.Phase;
 
 /** The one report of a failed job: the cause, where and when it struck, and what to try. */
 public final class FailureReport {
@@ -29,7 +31,8 @@ public final class FailureReport {
                         + lost.why();
             case Failure.OfRank ofRank ->
                 ofRank(ofRank, lastWords.of(ofRank.rank().world(), ofRank.rank().rank()));
-            case Failure.Interrupted interrupted -> "the job was ended by " + Signals.name(interrupted.signal());
+            case Failure.Interrupted interrupted ->
+                interrupted.anyStarted() ? "the job was ended by " + Signals.name(interrupted.signal()) : "";
             case Failure.ReaderGone() -> "";
             case Failure.Stated stated -> stated.message();
         };
@@ -59,11 +62,14 @@ public final class FailureReport {
                 who + "called MPI_Abort with code " + aborted.code() + " " + when(rank) + "\n"
                         + (isInformative(aborted.message()) ? aborted.message().indent(2) : "") + quoted;
             case Failure.Deserted deserted ->
-                who + "exited with status 0 " + when(rank) + ", but "
+                who + how(Objects.requireNonNull(rank.exit())) + " " + when(rank) + ", but "
                         + deserted.waiter().name() + " on "
                         + deserted.waiter().host() + " waits for it in PMI barrier "
                         + deserted.waiter().barrier() + "\n"
-                        + quoted + "Every rank of an MPI job has to call MPI_Init and MPI_Finalize.";
+                        + quoted + "Every rank of an MPI job has to call MPI_Init and MPI_Finalize"
+                        + (rank.phase() == Phase.STARTED
+                                ? ", with the PMI_* and PMIX_* variables that jrun gives it."
+                                : ".");
             case Failure.PmiFailed pmi -> who + pmi.reason() + "\n" + quoted;
         };
     }
@@ -91,7 +97,8 @@ public final class FailureReport {
     private static String when(RankView rank) {
         return switch (rank.phase()) {
             case PLACED, CHECKED_IN, STARTED, ENDED -> "before any contact with PMI";
-            case CONTACTED -> "in MPI_Init, before the first PMI barrier";
+            // On one host, a library may get through MPI_Init with no barrier.
+            case CONTACTED -> "after contacting PMI";
             case IN_BARRIER -> "in PMI barrier " + rank.barrier();
             case PAST_BARRIER -> "after PMI barrier " + rank.barrier();
             case FINALIZED -> "after MPI_Finalize";

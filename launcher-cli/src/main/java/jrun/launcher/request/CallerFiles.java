@@ -13,6 +13,19 @@ import jrun.linux.OsText;
 
 /** Files as the caller names them: relative to its directory, and in any encoding. */
 public record CallerFiles(Caller caller) {
+    /** Thrown in place of reading a file that only the caller's own process may read, because it can be read once. */
+    public static final class OnlyForCaller extends RuntimeException {
+        private static final long serialVersionUID = 1;
+    }
+
+    /** Whether the name, like /dev/stdin or /dev/fd/3, means another file to each process. */
+    public boolean dependsOnProcess(String name) {
+        String path = absolute(name);
+        return name.equals("-")
+                || path.startsWith("/proc/")
+                || (path.startsWith("/dev/") && !path.startsWith("/dev/shm/"));
+    }
+
     /** Keeps {@code ..}, whose meaning depends on symbolic links. */
     public String absolute(String name) {
         if (name.startsWith("/")) {
@@ -42,6 +55,10 @@ public record CallerFiles(Caller caller) {
      * @param kind what the file is, for messages
      */
     public String read(String kind, String name, int mostMegabytes) {
+        if (!caller.isThisProcess()
+                && (dependsOnProcess(name) || (!Files.isRegularFile(path(name)) && Files.exists(path(name))))) {
+            throw new OnlyForCaller();
+        }
         String file = kind + " " + name;
         byte[] bytes;
         try (InputStream in = Files.newInputStream(path(name.equals("-") ? "/dev/stdin" : name))) {

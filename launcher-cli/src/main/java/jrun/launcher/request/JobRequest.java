@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import jrun.protocol.Binding;
 import jrun.protocol.PmiChoice;
+import jrun.protocol.StdoutKind;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,14 +42,17 @@ public record JobRequest(
      * One segment of the command line.
      *
      * @param directory absolute
-     * @param inherited the names of the caller's variables to pass on, or null for all
+     * @param inherited the names of the caller's variables to pass on, or {@link #EVERY_VARIABLE}, or null for all that
+     *     do not belong to one host or login
      * @param variables set explicitly, so they win over everything inherited
      */
     public record Program(
             List<String> command,
             String directory,
             @Nullable List<String> inherited,
-            Map<String, String> variables) {}
+            Map<String, String> variables) {
+        public static final List<String> EVERY_VARIABLE = List.of("*");
+    }
 
     /**
      * Where the ranks' input comes from and their output goes.
@@ -56,7 +60,7 @@ public record JobRequest(
      * @param stdin the rank that reads stdin, {@link #ALL} or {@link #NONE}
      * @param outputDirectory absolute; null for jrun's own stdout and stderr
      */
-    public record Streams(int stdin, Label label, @Nullable String outputDirectory, boolean fold) {
+    public record Streams(int stdin, Label label, @Nullable String outputDirectory, boolean fold, StdoutKind stdout) {
         public static final int ALL = -1;
         public static final int NONE = -2;
     }

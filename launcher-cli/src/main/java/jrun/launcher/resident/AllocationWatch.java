@@ -3,11 +3,13 @@ package jrun.launcher.resident;
 import java.io.File;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
+import java.nio.file.Files;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import jrun.linux.FileAccess;
 import jrun.linux.OsText;
+import jrun.linux.Proc;
 
 /** Notices the end of the scheduler's allocation, for a pool that the scheduler does not kill with it. */
 final class AllocationWatch {
@@ -15,12 +17,24 @@ final class AllocationWatch {
     private static final long LONGEST_PAUSE_NANOS = 30_000_000_000L;
 
     private static final List<String> OVER = List.of(
-            "COMPLETING", "COMPLETED", "CANCELLED", "FAILED", "TIMEOUT", "NODE_FAIL", "PREEMPTED", "Invalid job id");
+            "COMPLETING",
+            "COMPLETED",
+            "CANCELLED",
+            "FAILED",
+            "TIMEOUT",
+            "NODE_FAIL",
+            "PREEMPTED",
+            "OUT_OF_MEMORY",
+            "DEADLINE");
+
+    /** A script may be replacing the file, and a file server may be failing over. */
+    private static final int LOOKS_WITHOUT_FILE = 3;
 
     private final Map<String, String> environment;
     private final List<File> nodeFiles;
     private long pauseNanos = 2_000_000_000L;
     private long askedNanos = System.nanoTime();
+    private int looksWithoutFile;
 
     AllocationWatch(Map<String, String> environment) {
         this.environment = environment;
@@ -36,9 +50,19 @@ final class AllocationWatch {
         if (slurmJob != null && System.nanoTime() - askedNanos >= pauseNanos) {
             pauseNanos = Math.min(pauseNanos * 3 / 2, LONGEST_PAUSE_NANOS);
             askedNanos = System.nanoTime();
-            return OVER.stream().anyMatch(squeue(slurmJob)::contains);
+            return isOver(slurmJob, squeue(slurmJob));
         }
-        return !nodeFiles.stream().allMatch(File::exists);
+        looksWithoutFile =
+                nodeFiles.stream().anyMatch(file -> Files.notExists(file.toPath())) ? looksWithoutFile + 1 : 0;
+        return looksWithoutFile >= LOOKS_WITHOUT_FILE;
+    }
+
+    /** One task of a job array has the array's own id, for which squeue lists every task. */
+    static boolean isOver(String job, String rows) {
+        return rows.contains("Invalid job id")
+                || rows.lines()
+                        .map(Proc::columns)
+                        .anyMatch(row -> row.size() == 2 && row.getFirst().equals(job) && OVER.contains(row.getLast()));
     }
 
     private String squeue(String job) throws InterruptedException {
@@ -47,7 +71,7 @@ final class AllocationWatch {
             return "";
         }
         try {
-            var builder = new ProcessBuilder(path, "--noheader", "--states=all", "--format=%T", "--jobs=" + job);
+            var builder = new ProcessBuilder(path, "--noheader", "--states=all", "--format=%A %T", "--jobs=" + job);
             Process squeue = builder.redirectInput(Redirect.from(new File("/dev/null")))
                     .redirectErrorStream(true)
                     .start();

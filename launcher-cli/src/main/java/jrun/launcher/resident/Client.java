@@ -8,6 +8,7 @@ import jrun.launcher.caller.OwnConsole;
 import jrun.linux.Installation;
 import jrun.linux.OsText;
 import jrun.linux.Proc;
+import jrun.linux.Signals;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,17 +19,23 @@ public final class Client {
     /** No pool has taken the command. */
     public static final int DECLINED = -1;
 
+    private static final int TIME_LIMIT = 124;
     private static final int CANNOT_LAUNCH = 125;
     private static final long ANSWER_MILLIS = 3000;
 
+    private final Path socket;
     private final Frames pool;
     private final OwnConsole console;
     private final Semaphore reads = new Semaphore(0);
     private boolean reading;
     private boolean outputBroken;
+    private volatile boolean askedToEnd;
 
-    private Client(Frames pool, OwnConsole console) {
-        this.pool = pool;
+    private record Offer(Path socket, Frames pool) {}
+
+    private Client(Offer accepted, OwnConsole console) {
+        socket = accepted.socket;
+        pool = accepted.pool;
         this.console = console;
     }
 
@@ -36,18 +43,20 @@ public final class Client {
      * Gives the exit status, or {@link #DECLINED}. {@code parsed} is the encoded command, or empty to have it parsed.
      */
     public static int offer(int argumentCount, byte[] parsed, OwnConsole console) {
-        Frames pool = findPool(argumentCount, parsed);
-        return pool == null ? DECLINED : new Client(pool, console).serve();
+        Offer accepted = findPool(argumentCount, parsed);
+        return accepted == null ? DECLINED : new Client(accepted, console).serve();
     }
 
     /** Whether a pool would serve this process. It is offered no arguments, and then not told to go. */
     static boolean findsPool() {
-        try (Frames pool = findPool(0, new byte[0])) {
-            return pool != null;
+        Offer accepted = findPool(0, new byte[0]);
+        if (accepted != null) {
+            accepted.pool.close();
         }
+        return accepted != null;
     }
 
-    private static @Nullable Frames findPool(int argumentCount, byte[] parsed) {
+    private static @Nullable Offer findPool(int argumentCount, byte[] parsed) {
         byte[] build = OsText.encode(Installation.build());
         byte[] hello = ByteBuffer.allocate(12 + build.length + parsed.length)
                 .putInt(build.length)
@@ -60,7 +69,7 @@ public final class Client {
             Frames pool = Sockets.connect(socket);
             if (pool != null) {
                 if (accepts(pool, hello)) {
-                    return pool;
+                    return new Offer(socket, pool);
                 }
                 pool.close();
             }
@@ -82,12 +91,17 @@ public final class Client {
 
     private int serve() {
         try {
-            pool.send(Frames.GO);
-            console.onSignal(signal -> pool.offer(Frames.SIGNAL, (byte) signal));
+            // Sending takes this lock, so no signal gets ahead of GO.
+            synchronized (pool) {
+                console.onSignal(this::signalled);
+                pool.send(Frames.GO);
+            }
             while (true) {
                 byte type = pool.receive();
                 switch (type) {
                     case Frames.STDOUT, Frames.STDERR -> write(type == Frames.STDERR);
+                    case Frames.MESSAGE -> console.tell(pool.text());
+                    case Frames.TIME_LIMIT -> Lifeline.openAfter(pool.payload().getLong(), socket, console, TIME_LIMIT);
                     case Frames.READ -> read();
                     case Frames.SYNC -> pool.send(Frames.SYNCED);
                     case Frames.SUSPEND -> console.suspend();
@@ -104,14 +118,22 @@ public final class Client {
         }
     }
 
+    private void signalled(int signal) {
+        if (Signals.asksToEnd(signal) && !askedToEnd) {
+            askedToEnd = true;
+            Lifeline.openAfter(0, socket, console, 128 + signal);
+        }
+        pool.offer(Frames.SIGNAL, (byte) signal);
+    }
+
     private void write(boolean stderr) {
         try {
-            // jrun's own report of a broken stdout still has to get through.
+
             if (stderr || !outputBroken) {
                 console.write(stderr, pool.payload());
             }
         } catch (IOException failure) {
-            outputBroken = true;
+            outputBroken |= !stderr;
             pool.offer(Frames.WRITE_FAILED, OsText.encode(String.valueOf(failure.getMessage())));
         }
     }

@@ -40,6 +40,14 @@ public final class Frames implements Closeable {
     static final byte SUSPEND = 16;
     static final byte EXIT = 17;
 
+    static final byte MESSAGE = 18;
+    static final byte TIME_LIMIT = 19;
+
+    /** The first frame of a {@link Lifeline}, and the coordinator's sign of life on it. */
+    static final byte LIFELINE = 20;
+
+    static final byte ALIVE = 21;
+
     private static final int HEADER = 5;
     private static final int MAX_PAYLOAD = 1 << 30;
     private static final int USUAL_PAYLOAD = 512 << 10;

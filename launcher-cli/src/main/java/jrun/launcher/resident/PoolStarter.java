@@ -34,6 +34,7 @@ public final class PoolStarter {
 
     /** Ends the pools of the caller's allocation, of any build and from any cgroup, as an epilog has to. */
     public static boolean down(Map<String, String> environment) {
+        PoolHosts.removeDead(Surroundings.allocation(environment));
         byte[] allocation = OsText.encode(Surroundings.allocation(environment));
         return !Sockets.askAll(Sockets.POOL, Frames.DOWN, allocation, DOWN_MILLIS)
                 .contains(null);

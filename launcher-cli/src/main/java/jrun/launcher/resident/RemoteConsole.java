@@ -1,11 +1,20 @@
 package jrun.launcher.resident;
 
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
 import java.util.function.IntConsumer;
 import jrun.launcher.caller.Console;
 import jrun.launcher.pool.Loop;
+import jrun.linux.OsText;
 import jrun.linux.Signals;
 import org.jspecify.annotations.Nullable;
 
@@ -13,7 +22,14 @@ import org.jspecify.annotations.Nullable;
 final class RemoteConsole implements Console {
     private static final byte[] NOTHING = {};
 
+    private static final long BEAT_MILLIS = 500;
+    private static final long LIFELINE_MILLIS = 1000;
+
     private final Frames client;
+    private final CompletableFuture<Frames> lifeline = new CompletableFuture<>();
+    private final CountDownLatch exited = new CountDownLatch(1);
+    private volatile Consumer<IOException> onWriteFailure = _ -> {};
+    private volatile boolean stuck;
     private final BlockingQueue<byte[]> input = new LinkedBlockingQueue<>();
     private final BlockingQueue<byte[]> synced = new LinkedBlockingQueue<>();
     private @Nullable IntConsumer handler;
@@ -28,16 +44,47 @@ final class RemoteConsole implements Console {
     }
 
     @Override
-    public void out(byte[] bytes) throws IOException {
-        requireWritable();
+    public void write(boolean toStderr, byte[] bytes) throws IOException {
+        if (!toStderr) {
+            requireWritable();
+        }
         unsynced = true;
-        client.send(Frames.STDOUT, bytes);
+        client.send(toStderr ? Frames.STDERR : Frames.STDOUT, bytes);
     }
 
     @Override
-    public void err(byte[] bytes) throws IOException {
-        unsynced = true;
-        client.send(Frames.STDERR, bytes);
+    public void tell(String text) {
+        client.offer(Frames.MESSAGE, OsText.encode(text));
+    }
+
+    @Override
+    public void tellPastStuckOutput(String text) {
+        stuck = true;
+        offerOnLifeline(Frames.MESSAGE, OsText.encode(text));
+    }
+
+    @Override
+    public void onWriteFailure(Consumer<IOException> newHandler) {
+        onWriteFailure = newHandler;
+    }
+
+    @Override
+    public void setTimeLimit(Duration limit) {
+        client.offer(
+                Frames.TIME_LIMIT,
+                ByteBuffer.allocate(8).putLong(limit.toMillis()).array());
+    }
+
+    /** Shows the client that this process is alive, until its command is over. */
+    void serveLifeline(Frames connection) throws IOException {
+        lifeline.complete(connection);
+        try {
+            do {
+                connection.send(Frames.ALIVE);
+            } while (!exited.await(BEAT_MILLIS, TimeUnit.MILLISECONDS));
+        } catch (InterruptedException unexpected) {
+            throw new IOException(unexpected);
+        }
     }
 
     @Override
@@ -72,8 +119,21 @@ final class RemoteConsole implements Console {
     }
 
     void exit(int status) {
-        client.offer(Frames.EXIT, (byte) status);
+        if (stuck) {
+            offerOnLifeline(Frames.EXIT, (byte) status);
+        } else {
+            client.offer(Frames.EXIT, (byte) status);
+        }
         client.close();
+        exited.countDown();
+    }
+
+    private void offerOnLifeline(byte type, byte... bytes) {
+        try {
+            lifeline.get(LIFELINE_MILLIS, TimeUnit.MILLISECONDS).offer(type, bytes);
+        } catch (InterruptedException | ExecutionException | TimeoutException none) {
+            // The client finds its connection closed when its reader lets it go on.
+        }
     }
 
     private void requireWritable() throws IOException {
@@ -97,7 +157,10 @@ final class RemoteConsole implements Console {
                 switch (client.receive()) {
                     case Frames.STDIN -> input.add(client.bytes());
                     case Frames.SYNCED -> synced.add(NOTHING);
-                    case Frames.WRITE_FAILED -> writeFailure = client.text();
+                    case Frames.WRITE_FAILED -> {
+                        writeFailure = client.text();
+                        onWriteFailure.accept(new IOException(writeFailure));
+                    }
                     case Frames.READ_FAILED -> {
                         readFailure = client.text();
                         input.add(NOTHING);
@@ -122,7 +185,7 @@ final class RemoteConsole implements Console {
             handler.accept(signal);
         } else if (signal == Signals.TSTP) {
             suspend();
-        } else if (signal != Signals.CONT) {
+        } else if (signal != Signals.CONT && signal != Signals.URG) {
             exit(128 + signal);
         }
     }

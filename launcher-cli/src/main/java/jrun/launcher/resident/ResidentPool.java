@@ -2,12 +2,13 @@ package jrun.launcher.resident;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.LockSupport;
+import jrun.launcher.caller.Caller;
 import jrun.launcher.caller.CallerProcess;
 import jrun.launcher.caller.Console;
 import jrun.launcher.cli.CommandLine;
@@ -15,6 +16,7 @@ import jrun.launcher.job.Failure;
 import jrun.launcher.pool.Loop;
 import jrun.launcher.report.HostReport;
 import jrun.launcher.request.Access;
+import jrun.launcher.request.CallerFiles;
 import jrun.launcher.request.Command;
 import jrun.launcher.request.JobRequest;
 import jrun.launcher.request.UsageException;
@@ -34,7 +36,8 @@ final class ResidentPool {
 
     private final Map<String, String> environment = Proc.environment();
     private final List<String> surroundings = Surroundings.of("self", environment);
-    private final Set<RemoteConsole> clients = ConcurrentHashMap.newKeySet();
+    private final Map<String, RemoteConsole> clients = new ConcurrentHashMap<>();
+    private final PoolHosts savedHosts = new PoolHosts(surroundings);
     private final ControlSocket socket;
 
     private final Tenure tenure = new Tenure();
@@ -57,6 +60,12 @@ final class ResidentPool {
     private void serve(byte type, Frames client) throws IOException {
         if (type == Frames.COMMAND && Installation.build().equals(buildOf(client.payload()))) {
             serveCommand(client);
+        } else if (type == Frames.LIFELINE) {
+            RemoteConsole console =
+                    clients.get(Integer.toString(client.payload().getInt()));
+            if (console != null) {
+                console.serveLifeline(client);
+            }
         } else if (type == Frames.QUERY) {
             StatusService.answer(client, coordinator(), true);
         } else if (type == Frames.DOWN && client.text().equals(surroundings.getFirst())) {
@@ -87,13 +96,15 @@ final class ResidentPool {
         try {
             if (hello.hasRemaining()) {
                 command = Codec.decode(Command.class, hello);
-            } else if (caller.caller().arguments().stream().noneMatch(ResidentPool::namesDescriptor)) {
-                command = CommandLine.parse(caller.caller(), tenure.slots());
+            } else {
+                command = CommandLine.parse(caller.caller().fromAnotherProcess(), tenure.slots());
             }
+        } catch (CallerFiles.OnlyForCaller special) {
+            // The caller parses the command itself, and offers it again.
         } catch (UsageException usage) {
             mistake = String.valueOf(usage.getMessage());
         }
-        if (mistake.isEmpty() && (command == null || !admit(command))) {
+        if (mistake.isEmpty() && (command == null || !admit(command, caller.caller()))) {
             client.send(Frames.DECLINE);
             return;
         }
@@ -110,7 +121,7 @@ final class ResidentPool {
     }
 
     private void run(@Nullable Command command, String mistake, CallerProcess caller, RemoteConsole console) {
-        clients.add(console);
+        clients.put(caller.pid(), console);
         int status = Commands.USAGE;
         if (command == null) {
             console.say(mistake);
@@ -118,7 +129,7 @@ final class ResidentPool {
             status = Commands.guarded(console, () -> execute(command, caller, console));
         }
         boolean stillborn = status != 0 && command instanceof Command.Up && tenure.endIfNeverClaimed();
-        clients.remove(console);
+        clients.remove(caller.pid(), console);
         if (stillborn) {
             close("its pool did not start");
         }
@@ -128,22 +139,19 @@ final class ResidentPool {
         }
     }
 
-    /** Only the caller can read its own descriptors, and only once, so it parses such a command itself. */
-    private static boolean namesDescriptor(String word) {
-        return word.equals("-")
-                || word.endsWith("=-")
-                || word.contains("/dev/fd/")
-                || word.contains("/dev/stdin")
-                || word.contains("/proc/self/");
+    /** A name such as /dev/fd/3 means another file here than it does to the caller. */
+    private static boolean namesCallersDescriptor(JobRequest job, Caller caller) {
+        var names = new ArrayList<>(Objects.requireNonNullElse(job.preload(), List.of()));
+        names.add(Objects.requireNonNullElse(job.debugging().traceFile(), "/"));
+        names.add(Objects.requireNonNullElse(job.streams().outputDirectory(), "/"));
+        return names.stream().anyMatch(new CallerFiles(caller)::dependsOnProcess);
     }
 
-    private synchronized boolean admit(Command command) {
+    private synchronized boolean admit(Command command, Caller caller) {
         boolean admitted;
         if (command instanceof Command.Run run && !run.show()) {
-            String trace = Objects.requireNonNullElse(run.job().debugging().traceFile(), "");
             admitted = !run.cold()
-                    && !trace.startsWith("/dev/")
-                    && !trace.startsWith("/proc/")
+                    && !namesCallersDescriptor(run.job(), caller)
                     && (coordinator == null ? run.keep() != null : suits(run.access()));
         } else if (command instanceof Command.Doctor doctor) {
             admitted = coordinator != null && suits(doctor.access());
@@ -169,11 +177,12 @@ final class ResidentPool {
         } else if (command instanceof Command.Run run && !run.show() && run.keep() != null) {
             open(run.access());
             tenure.keep(run.job().slots().stream().map(JobRequest.Slot::host).toList(), run.keep());
+            savedHosts.save(tenure.slots());
         }
         return Commands.run(command, this::open, caller, console);
     }
 
-    private int up(Command.Up up, CallerProcess caller, Console console) {
+    private int up(Command.Up up, CallerProcess caller, Console console) throws IOException {
         if (!suits(up.access())) {
             console.say("a pool that reaches its hosts in another way is already up\nEnd it first with jrun down.");
             return Failure.CANNOT_LAUNCH;
@@ -185,6 +194,7 @@ final class ResidentPool {
             return Failure.CANNOT_LAUNCH;
         }
         tenure.claim(up.slots(), up.idle());
+        savedHosts.save(tenure.slots());
         return 0;
     }
 
@@ -201,6 +211,7 @@ final class ResidentPool {
 
     private void close(String why) {
         tenure.end();
+        savedHosts.remove();
         socket.close();
         Coordinator running = coordinator();
         if (running != null) {
@@ -214,7 +225,8 @@ final class ResidentPool {
 
     private void crash(Throwable bug) {
         socket.close();
-        clients.forEach(client -> Loop.background("farewell", () -> client.exit(Commands.reportBug(client, bug))));
+        clients.values()
+                .forEach(client -> Loop.background("farewell", () -> client.exit(Commands.reportBug(client, bug))));
         LockSupport.parkNanos(200_000_000);
         Runtime.getRuntime().halt(Failure.CANNOT_LAUNCH);
     }

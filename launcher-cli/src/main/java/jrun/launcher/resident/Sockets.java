@@ -27,9 +27,7 @@ public final class Sockets {
     /** Removes the sockets that killed launches have left. */
     public static void removeDead() {
         for (Path socket : list(JOB)) {
-            String name = socket.getFileName().toString();
-            String pid = name.substring(JOB.length(), name.length() - SUFFIX.length());
-            List<String> stat = Proc.stat(pid);
+            List<String> stat = Proc.stat(pidOf(socket));
             Frames alive = stat.isEmpty() || stat.getFirst().equals("Z") ? connect(socket) : null;
             if (alive != null) {
                 alive.close();
@@ -37,15 +35,24 @@ public final class Sockets {
         }
     }
 
+    static String pidOf(Path file) {
+        String name = file.getFileName().toString();
+        return name.substring(name.indexOf('-') + 1, name.indexOf('.'));
+    }
+
     /** None if the directory is not ours alone, for then anyone could be listening in it. */
     static List<Path> list(String prefix) {
+        return list(prefix, SUFFIX);
+    }
+
+    static List<Path> list(String prefix, String suffix) {
         var directory = PrivateDirectory.forSockets();
         var sockets = new ArrayList<Path>();
         String[] names = directory.path().toFile().list();
         if (names != null) {
             Arrays.sort(names);
             for (String name : names) {
-                if (name.startsWith(prefix) && name.endsWith(SUFFIX)) {
+                if (name.startsWith(prefix) && name.endsWith(suffix)) {
                     sockets.add(directory.path().resolve(name));
                 }
             }

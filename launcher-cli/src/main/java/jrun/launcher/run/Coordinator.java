@@ -1,5 +1,7 @@
 package jrun.launcher.run;
 
+import java.io.File;
+import java.io.IOException;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -46,8 +48,8 @@ public final class Coordinator {
     }
 
     /** Runs a job to its end, and gives jrun's exit status. */
-    public int run(JobRequest request, Access wanted, CallerProcess caller, Console console) {
-        return Launch.run(request, wanted, pool, logins(wanted, caller), caller, console, jobs);
+    public int run(JobRequest request, Access wanted, CallerProcess caller, Console console) throws IOException {
+        return new Launch(request, wanted, pool, logins(wanted, caller), caller, console).run(jobs);
     }
 
     /** Waits until each host has an agent or has failed. */
@@ -69,6 +71,9 @@ public final class Coordinator {
                 wanted.launcher() == Access.Launcher.AUTO ? access : wanted,
                 wanted.connectTimeout(),
                 caller.caller().environment(),
-                caller.caller().directory());
+                // The caller's directory may have been deleted, and ssh needs one to start in.
+                new File(caller.caller().directory()).isDirectory()
+                        ? caller.caller().directory()
+                        : "/");
     }
 }

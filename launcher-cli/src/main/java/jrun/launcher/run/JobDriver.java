@@ -4,12 +4,12 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Future;
@@ -40,6 +40,7 @@ import jrun.launcher.request.JobRequest;
 import jrun.launcher.streams.Chunk;
 import jrun.launcher.streams.InputPump;
 import jrun.launcher.streams.OutputPump;
+import jrun.launcher.streams.Patience;
 import jrun.launcher.streams.PreloadFiles;
 import jrun.linux.Entropy;
 import jrun.protocol.FromAgent;
@@ -64,10 +65,39 @@ final class JobDriver implements PoolUser, RunningJob {
     private final OutputPump output;
     private final ArrayDeque<Event> events = new ArrayDeque<>();
     private final List<Future<?>> timers = new ArrayList<>();
-    private final Map<Long, Integer> unacknowledged = new HashMap<>();
+    private final Map<Long, NodeOutput> senders = new HashMap<>();
+    private final Patience patience;
+    private final Duration grace;
     private final CountDownLatch ended = new CountDownLatch(1);
     private @Nullable InputPump input;
-    private volatile @Nullable Failure failure;
+    private int inputJob;
+    private volatile Effect.Finish finish = new Effect.Finish(null, null);
+
+    /** One node's part of one world. The output's thread calls it. */
+    private final class NodeOutput implements Chunk.Sender {
+        private final int agent;
+        private final int number;
+        private int unacknowledged;
+
+        NodeOutput(int agent, int number) {
+            this.agent = agent;
+            this.number = number;
+        }
+
+        @Override
+        public void taken(int bytes) {
+            unacknowledged += bytes;
+            if (unacknowledged >= ACKNOWLEDGE_BYTES) {
+                order(List.of(agent), number, new ToAgent.OutputTaken(unacknowledged));
+                unacknowledged = 0;
+            }
+        }
+
+        @Override
+        public void continueLine(int rank, boolean stderr) {
+            order(List.of(agent), number, new ToAgent.ContinueLine(rank, stderr));
+        }
+    }
 
     JobDriver(
             Agents pool,
@@ -75,8 +105,11 @@ final class JobDriver implements PoolUser, RunningJob {
             JobRequest request,
             CallerProcess caller,
             Console console,
+            Patience patience,
             @Nullable Consumer<Milestone> tracer)
             throws IOException {
+        this.patience = patience;
+        grace = request.ending().grace();
         this.pool = pool;
         this.loop = pool.loop();
         this.logins = logins;
@@ -98,7 +131,8 @@ final class JobDriver implements PoolUser, RunningJob {
                 new SpawnPlacer(request, environment, file -> HostList.read(new CallerFiles(caller.caller()), file)
                         .slots()),
                 () -> pool.newJob(this));
-        output = new OutputPump(request, console, caller, lost -> cancel(outputFailure(lost)));
+        output =
+                new OutputPump(request, console, caller, patience, lost -> post(new Event.Cancel(outputFailure(lost))));
     }
 
     OutputPump output() {
@@ -109,10 +143,20 @@ final class JobDriver implements PoolUser, RunningJob {
         loop.execute(() -> handle(event));
     }
 
-    /** Call it after the end. It waits for the output, whose loss is a failure too. */
-    Optional<Failure> outcome() {
-        IOException lost = output.drain();
-        return Optional.ofNullable(failure == null && lost != null ? outputFailure(lost) : failure);
+    /**
+     * Call it after the end. It waits for the output. The first failure gives the exit status, and all are reported.
+     */
+    List<Failure> failures() {
+        output.drain();
+        var failures = new ArrayList<Failure>();
+        IOException unwritable = output.failure();
+        for (Failure failure : Arrays.asList(
+                finish.failure(), finish.endedBy(), unwritable == null ? null : outputFailure(unwritable))) {
+            if (failure != null && !failures.contains(failure)) {
+                failures.add(failure);
+            }
+        }
+        return failures;
     }
 
     @Override
@@ -147,6 +191,7 @@ final class JobDriver implements PoolUser, RunningJob {
 
     @Override
     public void cancel(Failure why) {
+        patience.endsIn(grace);
         post(new Event.Cancel(why));
     }
 
@@ -176,10 +221,14 @@ final class JobDriver implements PoolUser, RunningJob {
     public void news(int agent, FromAgent.OfJob message) {
         if (message.news() instanceof FromAgent.Output bytes) {
             carry(agent, message.job(), bytes);
+        } else if (message.news() instanceof FromAgent.OutputDropped dropped) {
+            output.dropped(dropped.bytes());
         } else if (message.news() instanceof FromAgent.InputTaken taken && input != null) {
             input.taken(agent, taken.bytes());
         } else {
-            if (message.news() instanceof FromAgent.Refused && input != null) {
+            boolean takesNoMore =
+                    message.news() instanceof FromAgent.Refused || message.news() instanceof FromAgent.Done;
+            if (takesNoMore && input != null && message.job() == inputJob) {
                 input.taken(agent, -1);
             }
             handle(new Event.News(agent, message));
@@ -191,16 +240,9 @@ final class JobDriver implements PoolUser, RunningJob {
         if (rank == null) {
             return;
         }
-        long part = (long) number << 32 | agent;
-        int owed = unacknowledged.merge(part, piece.bytes().length, Integer::sum);
-        Runnable afterwards = () -> {};
-        if (owed >= ACKNOWLEDGE_BYTES) {
-            unacknowledged.remove(part);
-            afterwards = () -> order(List.of(agent), number, new ToAgent.OutputTaken(owed));
-        }
+        NodeOutput sender = senders.computeIfAbsent((long) number << 32 | agent, _ -> new NodeOutput(agent, number));
         output.write(
-                new Chunk(rank.world(), rank.rank(), rank.host(), piece.stderr(), piece.bytes(), piece.last()),
-                afterwards);
+                new Chunk(rank.world(), rank.rank(), rank.host(), piece.stderr(), piece.bytes(), piece.last(), sender));
     }
 
     private void order(List<Integer> agents, int number, ToAgent.Order order) {
@@ -240,13 +282,13 @@ final class JobDriver implements PoolUser, RunningJob {
                 }
             }
             case Effect.Abandon abandon -> pool.abandon(abandon.agent());
-            case Effect.Finish finish -> {
+            case Effect.Finish last -> {
                 pool.leave(this);
                 timers.forEach(timer -> timer.cancel(false));
                 if (input != null) {
                     input.stop();
                 }
-                failure = finish.failure();
+                finish = last;
                 ended.countDown();
             }
         }
@@ -269,12 +311,13 @@ final class JobDriver implements PoolUser, RunningJob {
         if (input != null) {
             input.stop();
         }
+        inputJob = number;
         input = new InputPump(
                 source,
                 agents,
                 (readers, bytes) -> order(readers, number, wrap.apply(bytes)),
-                lost -> cancel(
-                        new Failure.Stated(Failure.CANNOT_LAUNCH, "cannot read " + what + ": " + lost.getMessage())));
+                lost -> post(new Event.Cancel(
+                        new Failure.Stated(Failure.CANNOT_LAUNCH, "cannot read " + what + ": " + lost.getMessage()))));
         Loop.background("input", input);
     }
 

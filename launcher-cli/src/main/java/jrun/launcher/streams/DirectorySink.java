@@ -7,6 +7,7 @@ import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.DirectoryStream;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -14,21 +15,27 @@ import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Set;
+import java.util.regex.Pattern;
 import jrun.launcher.request.CallerFiles;
+import jrun.linux.Fd;
 import jrun.linux.Libc;
 import jrun.linux.NativeBuffer;
 
 /** A file for each rank and stream. Only the busiest are kept open, as a job can have more ranks than descriptors. */
 final class DirectorySink implements Sink {
     private static final int MAX_OPEN = 128;
+    private static final Pattern RANK_FILE = Pattern.compile("(spawn\\d+\\.)?rank\\.\\d+\\.std(out|err)");
+    private static final int LOCK_EX = 2;
+    private static final int LOCK_NB = 4;
 
     private final String directory;
     private final Path path;
     private final int umask;
+    private int lock = -1;
     private final Set<String> created = new HashSet<>();
     private final LinkedHashMap<String, OutputStream> open = new LinkedHashMap<>(16, 0.75f, true);
 
-    /** Empties every rank's files now, so that none from an earlier run passes for this one's. */
+    /** Empties every rank's files and removes those of other ranks, so that no other run's pass for this one's. */
     DirectorySink(CallerFiles files, String directory, int ranks, int umask) throws IOException {
         this.directory = directory;
         this.path = files.path(directory);
@@ -38,9 +45,22 @@ final class DirectorySink implements Sink {
                 Files.createDirectories(path);
                 applyUmask(directory, 0x1FF);
             }
+            // A file system that cannot lock a directory gives another error, and is used unlocked.
+            lock = Fd.openWithoutWaiting(directory);
+            if (Libc.call("flock", lock, LOCK_EX | LOCK_NB) == -Libc.EAGAIN) {
+                throw new IOException("another job is writing its output there; give each its own --output-dir");
+            }
             for (int rank = 0; rank < ranks; rank++) {
                 file(name(0, rank, false));
                 file(name(0, rank, true));
+            }
+            try (DirectoryStream<Path> entries = Files.newDirectoryStream(path)) {
+                for (Path entry : entries) {
+                    String name = entry.getFileName().toString();
+                    if (RANK_FILE.matcher(name).matches() && !created.contains(name)) {
+                        Files.delete(entry);
+                    }
+                }
             }
         } catch (IOException failure) {
             finish();
@@ -49,7 +69,7 @@ final class DirectorySink implements Sink {
     }
 
     @Override
-    public void write(Chunk chunk, long nowMillis) throws IOException {
+    public void write(Chunk chunk) throws IOException {
         String name = name(chunk.world(), chunk.rank(), chunk.stderr());
         try {
             file(name).write(chunk.bytes());
@@ -61,6 +81,8 @@ final class DirectorySink implements Sink {
 
     @Override
     public void finish() throws IOException {
+        Fd.close(lock);
+        lock = -1;
         while (!open.isEmpty()) {
             open.pollFirstEntry().getValue().close();
         }

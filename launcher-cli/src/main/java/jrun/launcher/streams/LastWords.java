@@ -15,11 +15,15 @@ public final class LastWords {
     private record Kept(Tail tail, long totalThen) {}
 
     private final Map<Long, Kept> kept = new HashMap<>();
-    private final boolean printed;
+    private boolean printed;
     private long total;
 
     LastWords(boolean printed) {
         this.printed = printed;
+    }
+
+    synchronized void notAllPrinted() {
+        printed = false;
     }
 
     synchronized void add(Chunk chunk) {

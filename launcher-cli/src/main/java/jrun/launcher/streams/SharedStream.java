@@ -1,105 +1,181 @@
 package jrun.launcher.streams;
 
 import java.io.ByteArrayOutputStream;
-import java.io.IOException;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.LongSupplier;
 import jrun.launcher.request.JobRequest.Label;
 import jrun.linux.OsText;
+import org.jspecify.annotations.Nullable;
 
 /**
- * stdout or stderr, shared by all ranks. While one rank's line is unfinished the others wait, so that lines do not
- * tear. They wait only so long: the line may be a prompt that stays open for an hour.
+ * A file that all ranks share: stdout, stderr, or both if they are one. While one rank's line is unfinished the others
+ * wait, so that lines do not tear. They wait only so long, and once for each line: it may be a prompt or a progress bar
+ * that stays open for an hour. What waits has not been taken from its node, so the nodes' windows bound it.
  */
 final class SharedStream implements Sink {
     static final long PATIENCE_MILLIS = 3000;
 
-    private static final int MAX_HELD_BYTES = 32 << 20;
-    private static final long NOBODY = -1;
+    /** Past this, a line is no prompt, but data that is on its way. */
+    private static final int LONG_LINE = 4096;
+
+    private static final int LONGEST_LINE = 4 << 20;
 
     /** Takes the bytes. */
     interface Target {
-        void write(byte[] bytes) throws IOException;
+        void write(boolean stderr, byte[] bytes);
     }
 
     private final Target target;
     private final Label label;
-    private ArrayDeque<Chunk> held = new ArrayDeque<>();
-    private long heldBytes;
-    private long heldSinceMillis;
+    private final LongSupplier millis;
+    private final Consumer<Chunk> onWritten;
+    private final ArrayDeque<Chunk> wholeLines = new ArrayDeque<>();
+    private final LinkedHashMap<Long, List<Chunk>> unfinishedLines = new LinkedHashMap<>();
+    private final Set<Long> givenUp = new HashSet<>();
 
-    /** Who wrote the unfinished line, and whether the others are to wait for its end. */
-    private long midLine = NOBODY;
+    /** The last piece written, if it left its line unfinished, and whether the others are to wait for the end. */
+    private @Nullable Chunk open;
 
     private boolean reserved;
+    private long openBytes;
+    private boolean urged;
+    private boolean timing;
+    private long deadline;
 
-    SharedStream(Target target, Label label) {
+    SharedStream(Target target, Label label, LongSupplier millis, Consumer<Chunk> onWritten) {
         this.target = target;
         this.label = label;
+        this.millis = millis;
+        this.onWritten = onWritten;
     }
 
     boolean isHolding() {
-        return !held.isEmpty();
+        return !wholeLines.isEmpty() || !unfinishedLines.isEmpty();
     }
 
     @Override
-    public void write(Chunk chunk, long nowMillis) throws IOException {
-        if (reserved && chunk.source() != midLine) {
-            heldSinceMillis = held.isEmpty() ? nowMillis : heldSinceMillis;
-            held.add(chunk);
-            heldBytes += chunk.bytes().length;
-        } else {
+    public void write(Chunk chunk) {
+        if (mayPass(chunk)) {
             emit(chunk);
+        } else {
+            List<Chunk> line = unfinishedLines.computeIfAbsent(chunk.stream(), _ -> new ArrayList<>());
+            line.add(chunk);
+            if (chunk.endsLine() || chunk.last()) {
+                wholeLines.addAll(line);
+                unfinishedLines.remove(chunk.stream());
+            }
         }
-        release(nowMillis);
+        advance();
     }
 
-    /** Writes what no longer has to wait. */
-    void release(long nowMillis) throws IOException {
-        while (!held.isEmpty()
-                && (!reserved || heldBytes > MAX_HELD_BYTES || nowMillis - heldSinceMillis >= PATIENCE_MILLIS)) {
-            boolean patienceIsOver = reserved;
-            reserved = false;
-            ArrayDeque<Chunk> waiting = held;
-            held = new ArrayDeque<>();
-            for (Chunk chunk : waiting) {
-                // A rank's chunks keep their order: once one of them waits, so do those behind it.
-                if (!patienceIsOver && reserved && chunk.source() != midLine) {
-                    held.add(chunk);
-                } else if (!patienceIsOver && !reserved && !held.isEmpty()) {
-                    held.add(chunk);
-                } else {
-                    heldBytes -= chunk.bytes().length;
-                    emit(chunk);
+    /**
+     * Stops waiting for a line whose time is up. Call it when no chunk is at hand, as one of those may end the line.
+     */
+    void releaseIfOverdue() {
+        if (open != null && timing && millis.getAsLong() - deadline >= 0) {
+            givenUp.add(open.stream());
+            emitWholeLines();
+            unfinishedLines.values().removeIf(line -> {
+                boolean isPrompt =
+                        line.stream().mapToInt(piece -> piece.bytes().length).sum() < LONG_LINE;
+                if (isPrompt) {
+                    givenUp.add(line.getFirst().stream());
+                    line.forEach(this::emit);
                 }
+                return isPrompt;
+            });
+            reserved = false;
+            advance();
+        }
+    }
+
+    @Override
+    public void finish() {
+        while (isHolding()) {
+            reserved = false;
+            advance();
+        }
+    }
+
+    /** What to write before jrun's own words, so that they start a line. */
+    String breakLine() {
+        String start = open == null ? "" : "\n";
+        open = null;
+        reserved = false;
+        return start;
+    }
+
+    /** jrun's own words have been written. */
+    void resume() {
+        advance();
+    }
+
+    private boolean mayPass(Chunk chunk) {
+        return open == null
+                || !reserved
+                || chunk.stream() == open.stream()
+                // A rank does not wait for its own prompt.
+                || (chunk.source() == open.source()
+                        && openBytes < LONG_LINE
+                        && chunk.bytes().length > 0
+                        && !isHolding());
+    }
+
+    private void advance() {
+        if (!reserved) {
+            emitWholeLines();
+        }
+        while (!reserved && !unfinishedLines.isEmpty()) {
+            unfinishedLines.pollFirstEntry().getValue().forEach(this::emit);
+        }
+        if (!isHolding()) {
+            timing = false;
+        } else if (open != null) {
+            if (!timing) {
+                timing = true;
+                deadline = millis.getAsLong() + PATIENCE_MILLIS;
+            }
+            if (!urged) {
+                urged = true;
+                open.sender().continueLine(open.rank(), open.stderr());
             }
         }
     }
 
-    @Override
-    public void finish() throws IOException {
-        release(heldSinceMillis + PATIENCE_MILLIS);
+    private void emitWholeLines() {
+        while (!wholeLines.isEmpty()) {
+            emit(wholeLines.remove());
+        }
     }
 
-    /** Writes jrun's own words, on lines of their own. */
-    void interject(String text) throws IOException {
-        target.write(OsText.encode(midLine == NOBODY ? text : "\n" + text));
-        midLine = NOBODY;
-        reserved = false;
-    }
-
-    private void emit(Chunk chunk) throws IOException {
+    private void emit(Chunk chunk) {
         byte[] bytes = chunk.bytes();
+        boolean continues = open != null && open.stream() == chunk.stream();
         if (bytes.length > 0) {
-            target.write(label == Label.NONE ? bytes : labelled(chunk));
-            midLine = bytes[bytes.length - 1] == '\n' ? NOBODY : chunk.source();
-            reserved = midLine != NOBODY;
+            target.write(chunk.stderr(), label == Label.NONE ? bytes : labelled(chunk, continues));
+            openBytes = (continues ? openBytes : 0) + bytes.length;
+            timing &= continues && bytes.length < LONG_LINE;
+            urged = false;
+            open = chunk.endsLine() ? null : chunk;
+            if (openBytes > LONGEST_LINE) {
+                givenUp.add(chunk.stream());
+            }
+            reserved = open != null && !givenUp.contains(chunk.stream());
         }
-        if (chunk.last() && midLine == chunk.source()) {
-            reserved = false;
+        if (chunk.endsLine() || chunk.last()) {
+            givenUp.remove(chunk.stream());
+            reserved &= open != null && open.stream() != chunk.stream();
         }
+        onWritten.accept(chunk);
     }
 
-    private byte[] labelled(Chunk chunk) {
+    private byte[] labelled(Chunk chunk, boolean continues) {
         String world = chunk.world() == 0 ? "" : chunk.world() + ".";
         byte[] prefix = OsText.encode(
                 label == Label.RANK
@@ -108,13 +184,13 @@ final class SharedStream implements Sink {
                                 + (chunk.stderr() ? "]<stderr>: " : "]<stdout>: "));
         byte[] bytes = chunk.bytes();
         var out = new ByteArrayOutputStream(bytes.length + bytes.length / 8 + prefix.length);
-        if (midLine != NOBODY && midLine != chunk.source()) {
+        if (open != null && !continues) {
             out.write('\n');
         }
         int start = 0;
         for (int i = 0; i < bytes.length; i++) {
             if (bytes[i] == '\n' || i == bytes.length - 1) {
-                if (start > 0 || midLine != chunk.source()) {
+                if (start > 0 || !continues) {
                     out.writeBytes(prefix);
                 }
                 out.write(bytes, start, i + 1 - start);

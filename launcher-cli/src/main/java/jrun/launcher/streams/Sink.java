@@ -4,7 +4,7 @@ import java.io.IOException;
 
 /** Where ranks' output goes. One thread calls it. */
 interface Sink {
-    void write(Chunk chunk, long nowMillis) throws IOException;
+    void write(Chunk chunk) throws IOException;
 
     /** Nothing more will come. */
     void finish() throws IOException;

@@ -17,6 +17,7 @@ import jrun.launcher.request.JobRequest.Program;
 import jrun.launcher.request.JobRequest.Rank;
 import jrun.protocol.Binding;
 import jrun.protocol.PmiChoice;
+import jrun.protocol.StdoutKind;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -130,7 +131,8 @@ class CommandLineTest {
                 .containsExactly(new Program(List.of("./app"), user.home.toString(), null, Map.of()));
         assertThat(run.job().binding()).isEqualTo(Binding.NONE);
         assertThat(run.job().pmi()).isEqualTo(PmiChoice.AUTO);
-        assertThat(run.job().streams()).isEqualTo(new JobRequest.Streams(0, JobRequest.Label.NONE, null, false));
+        assertThat(run.job().streams())
+                .isEqualTo(new JobRequest.Streams(0, JobRequest.Label.NONE, null, false, StdoutKind.AUTO));
         assertThat(run.job().ending())
                 .isEqualTo(new JobRequest.Ending(null, null, Duration.ofSeconds(3), false, false));
         assertThat(run.access().connectTimeout()).hasSeconds(15);
@@ -155,7 +157,7 @@ class CommandLineTest {
         assertThat(job.pmi()).isEqualTo(new PmiChoice(PmiChoice.Protocol.PMI2, true, null));
         assertThat(job.streams())
                 .isEqualTo(new JobRequest.Streams(
-                        JobRequest.Streams.ALL, JobRequest.Label.TAG, user.home + "/out", false));
+                        JobRequest.Streams.ALL, JobRequest.Label.TAG, user.home + "/out", false, StdoutKind.AUTO));
         assertThat(job.ending())
                 .isEqualTo(new JobRequest.Ending(
                         Duration.ofMillis(1500), Duration.ofMinutes(90), Duration.ZERO, true, true));

@@ -10,6 +10,7 @@ import jrun.launcher.request.Host;
 import jrun.launcher.request.JobRequest;
 import jrun.launcher.request.JobRequest.Program;
 import jrun.protocol.Binding;
+import jrun.protocol.StdoutKind;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -62,7 +63,8 @@ class ConfigurationTest {
 
         Command.Run run = user.run("--fold --cold --bind-to none --ssh-option A=flag -envall -H x ./app");
 
-        assertThat(run.job().streams()).isEqualTo(new JobRequest.Streams(0, JobRequest.Label.NONE, null, true));
+        assertThat(run.job().streams())
+                .isEqualTo(new JobRequest.Streams(0, JobRequest.Label.NONE, null, true, StdoutKind.AUTO));
         assertThat(run.keep()).isNull();
         assertThat(run.job().binding()).isEqualTo(Binding.NONE);
         assertThat(run.access().sshOptions()).containsExactly("A=flag", "A=file");

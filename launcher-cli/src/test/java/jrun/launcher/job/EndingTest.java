@@ -25,6 +25,15 @@ class EndingTest {
     }
 
     @Test
+    void theCallersDeathKeepsTheGrace() {
+        ending.requested(Signals.TERM, 0);
+        ending.requested(Signals.KILL, SECOND);
+        ending.tick(2 * SECOND);
+
+        assertThat(done).containsExactly("SIGTERM");
+    }
+
+    @Test
     void aDoubledSigtermKeepsTheGrace() {
         ending.requested(Signals.TERM, 0);
         ending.requested(Signals.TERM, 1000);

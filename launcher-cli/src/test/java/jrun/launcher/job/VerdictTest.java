@@ -43,7 +43,7 @@ class VerdictTest {
 
     @Test
     void nothingReplacesAnInterrupt() {
-        verdict.consider(new Failure.Interrupted(2), 20 * MILLI);
+        verdict.consider(new Failure.Interrupted(2, true), 20 * MILLI);
         verdict.consider(exited(0, 3), 10 * MILLI);
         assertThat(verdict.failure().status()).isEqualTo(130);
     }

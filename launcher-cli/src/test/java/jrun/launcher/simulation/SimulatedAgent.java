@@ -61,7 +61,7 @@ public final class SimulatedAgent implements ServerOwner {
     public void receive(ToAgent message) {
         if (message instanceof ToAgent.Prepare prepare) {
             spec = prepare.spec();
-            server = new NodeServer(spec, new HubLink(spec, this, 0));
+            server = new NodeServer(spec, new HubLink(spec, this, 0), (_, _) -> {});
             report(refuses ? new FromAgent.Refused(127, "no program") : new FromAgent.Prepared());
         } else if (message instanceof ToAgent.ForJob forJob && !done) {
             switch (forJob.order()) {
@@ -138,7 +138,7 @@ public final class SimulatedAgent implements ServerOwner {
 
     private void exit(int rank, ExitStatus status) {
         if (running.remove(rank)) {
-            report(new FromAgent.Exited(rank, status, ending, false));
+            report(new FromAgent.Exited(rank, status, ending, false, 0));
             finishIfIdle();
         }
     }

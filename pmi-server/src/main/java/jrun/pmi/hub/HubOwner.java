@@ -13,6 +13,9 @@ public interface HubOwner {
     /** Ends the launch because of what this rank, or with -1 the job as a whole, has done. */
     void fail(int job, int rank, String reason);
 
+    /** Tells the user what this rank does, and lets it go on. */
+    void warn(int job, int rank, String text);
+
     /** A PMI command and its answer, for {@code --verbose} and {@code --trace}. */
     void traced(int job, int rank, String command);
 }

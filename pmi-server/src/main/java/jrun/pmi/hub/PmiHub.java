@@ -43,6 +43,8 @@ public final class PmiHub {
             gather(job(job), node, gather);
         } else if (message instanceof PmiMessage.Speaks speaks) {
             job(job).speaks(speaks);
+        } else if (message instanceof PmiMessage.Unpaired wait) {
+            unpaired(job, wait);
         } else if (message instanceof PmiMessage.Traced traced) {
             owner.traced(job, traced.rank(), traced.command());
         } else if (message instanceof PmiMessage.Request request) {
@@ -73,6 +75,21 @@ public final class PmiHub {
                 each.remove();
                 fetch.answer.accept(null);
             }
+        }
+    }
+
+    private void unpaired(int job, PmiMessage.Unpaired wait) {
+        boolean alone = spawning.isEmpty()
+                && jobs.values().stream()
+                        .allMatch(other -> other.id == job
+                                || other.doneNodes.cardinality()
+                                        == other.layout.nodes().size());
+        String text = "waits in " + wait.call() + ", and no other rank of this job answers"
+                + "\nOpen MPI programs can connect only within one jrun command. Start both with one: jrun -n 1 ./server : -n 4 ./client";
+        if (alone && wait.everyRank()) {
+            owner.fail(job, wait.rank(), text);
+        } else if (alone || !wait.everyRank()) {
+            owner.warn(job, wait.rank(), text);
         }
     }
 

@@ -19,6 +19,12 @@ import org.jspecify.annotations.Nullable;
 public final class NodeServer {
     private static final int MOST_BROADCASTS = 16;
 
+    /** Hears of each rank that begins with PMI; {@code again} if it has begun before and not finalized. */
+    public interface ContactListener {
+        void contacted(int rank, boolean again);
+    }
+
+    private final ContactListener listener;
     private final JobSpec spec;
     private final HubLink hub;
     private final KeyValueStore store = new KeyValueStore();
@@ -33,7 +39,8 @@ public final class NodeServer {
     private int unsharedBytes;
     private int attributeBytes;
 
-    public NodeServer(JobSpec spec, HubLink hub) {
+    public NodeServer(JobSpec spec, HubLink hub, ContactListener listener) {
+        this.listener = listener;
         this.spec = spec;
         this.hub = hub;
         for (JobSpec.Rank rank : spec.ranks()) {
@@ -62,7 +69,7 @@ public final class NodeServer {
     }
 
     public void contacted(int rank) {
-        unfinished.add(rank);
+        listener.contacted(rank, !unfinished.add(rank));
         hub.progressed(rank, Phase.CONTACTED, barriersPassed, false);
     }
 
@@ -77,6 +84,10 @@ public final class NodeServer {
         if (key.startsWith("-bcast-") && broadcasts.size() < MOST_BROADCASTS) {
             broadcasts.add(value);
         }
+    }
+
+    public boolean isUnfinished(int rank) {
+        return unfinished.contains(rank);
     }
 
     /** Whether a rank has begun and not finalized. */

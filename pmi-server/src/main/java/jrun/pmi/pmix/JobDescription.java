@@ -39,6 +39,13 @@ public final class JobDescription {
         return nodeNames(layout, "").get(node);
     }
 
+    /**
+     * Whether this node has more ranks than processors. Open MPI's ranks then yield as they wait, in place of spinning.
+     */
+    public static boolean isOversubscribed(JobSpec spec) {
+        return spec.ranks().size() > Runtime.getRuntime().availableProcessors();
+    }
+
     static List<Map.Entry<String, Value>> ofOwnJob(CMemory memory, JobSpec spec, String directory) {
         var job = new JobDescription(memory, spec.name(), spec.layout(), nodeNames(spec.layout(), ""));
         job.add(
@@ -50,6 +57,9 @@ public final class JobDescription {
         job.add("pmix.tmpdir", Value.of(memory, directory));
         job.add("pmix.nsdir", Value.of(memory, directory));
         job.add("pmix.tdir.rmclean", Value.TRUE);
+        if (isOversubscribed(spec)) {
+            job.add("pmix.ndosub", Value.TRUE);
+        }
         Parentage parentage = spec.parentage();
         if (parentage != null) {
             long parent = Procs.allocate(memory, List.of(new Member(parentage.job(), parentage.rank())));

@@ -17,6 +17,7 @@ import jrun.linux.Libc;
 public final class Libpmix {
     static final int SUCCESS = 0;
     static final int ERROR = -1;
+    static final int TIMEOUT = -24;
     static final int UNREACHABLE = -25;
     static final int NOT_FOUND = -46;
     static final int NOT_SUPPORTED = -47;

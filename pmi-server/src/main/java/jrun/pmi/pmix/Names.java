@@ -3,8 +3,14 @@ package jrun.pmi.pmix;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import jrun.pmi.node.HubLink;
 import jrun.pmi.node.Limits;
@@ -21,14 +27,31 @@ final class Names {
     /** Keeps these values apart from PMI-1's and PMI-2's, which have no type. */
     private static final String PREFIX = "pmix\0";
 
-    private final HubLink hub;
+    private static final int UNPAIRED_SECONDS = 10;
 
-    Names(HubLink hub, Upcalls upcalls) {
+    private final HubLink hub;
+    private final Executor serverThread;
+    private final int jobSize;
+
+    /** The ranks whose last MPI_Comm_accept or MPI_Comm_connect is one that the whole job makes. */
+    private final Set<Integer> leadingAll = new HashSet<>();
+
+    Names(HubLink hub, Upcalls upcalls, Executor serverThread, int jobSize) {
         this.hub = hub;
+        this.serverThread = serverThread;
+        this.jobSize = jobSize;
         upcalls.set(Upcalls.PUBLISH, a -> publish(Procs.read(a[0]), Value.readInfos(a[1], a[2]), a[3], a[4]));
         upcalls.set(Upcalls.LOOKUP, a -> {
-            boolean patient = Value.readInfos(a[2], a[3]).containsKey("pmix.wait");
-            return lookUp(Procs.read(a[0]), CMemory.stringsAt(a[1]), patient, a[4], a[5]);
+            Map<String, Value> directions = Value.readInfos(a[2], a[3]);
+            Value timeout = directions.get("pmix.timeout");
+            int seconds = timeout == null ? 0 : (int) timeout.number();
+            return lookUp(
+                    Procs.read(a[0]),
+                    CMemory.stringsAt(a[1]),
+                    directions.containsKey("pmix.wait"),
+                    seconds,
+                    a[4],
+                    a[5]);
         });
         upcalls.set(Upcalls.UNPUBLISH, a -> unpublish(Procs.read(a[0]), CMemory.stringsAt(a[1]), a[4], a[5]));
     }
@@ -46,6 +69,11 @@ final class Names {
             if (!value.hasBytes() || value.bytes().length > Limits.COMMAND_BYTES) {
                 return () -> Libpmix.callBack(done, Libpmix.NOT_SUPPORTED, context);
             }
+            // Open MPI publishes the members of its side, with a wildcard if that is a whole job.
+            boolean everyRank = jobSize == 1 || value.text().contains(".*:");
+            serverThread.execute(() -> {
+                var _ = everyRank ? leadingAll.add(caller.rank()) : leadingAll.remove(caller.rank());
+            });
             String header = value.type() + " " + caller.rank() + " " + caller.job() + "\0";
             requests.add(new PmiMessage.Publish(
                     PREFIX + info.getKey(), header + new String(value.bytes(), ISO_8859_1), once));
@@ -55,10 +83,24 @@ final class Names {
         });
     }
 
-    private Runnable lookUp(Member caller, List<String> keys, boolean patient, long done, long context) {
+    private Runnable lookUp(Member caller, List<String> keys, boolean patient, int seconds, long done, long context) {
         var requests = new ArrayList<PmiMessage.Service>();
         keys.forEach(key -> requests.add(new PmiMessage.Lookup(PREFIX + key, patient)));
+        var answered = new AtomicBoolean();
+        if (patient && !keys.isEmpty()) {
+            after(UNPAIRED_SECONDS, () -> reportIfUnpaired(caller.rank(), keys.getFirst(), answered.get()));
+        }
+        if (patient && seconds > 0) {
+            after(seconds, () -> {
+                if (!answered.getAndSet(true)) {
+                    Libpmix.callBack(done, Libpmix.TIMEOUT, 0, 0, context);
+                }
+            });
+        }
         return askInTurn(caller, "lookup", requests, values -> {
+            if (answered.getAndSet(true)) {
+                return;
+            }
             try (var memory = new CMemory()) {
                 long found = memory.allocate((long) keys.size() * PDATA_SIZE);
                 int count = 0;
@@ -72,6 +114,19 @@ final class Names {
                 Libpmix.callBack(done, status, count == 0 ? 0 : found, count, context);
             }
         });
+    }
+
+    /** Each side of an Open MPI connection publishes PORT:accept or PORT:connect, and waits for the other's. */
+    private void reportIfUnpaired(int rank, String key, boolean answered) {
+        if (!answered && (key.endsWith(":accept") || key.endsWith(":connect"))) {
+            String call = key.endsWith(":connect") ? "MPI_Comm_accept" : "MPI_Comm_connect";
+            hub.send(new PmiMessage.Unpaired(rank, call, leadingAll.contains(rank)));
+        }
+    }
+
+    private void after(int seconds, Runnable task) {
+        CompletableFuture.delayedExecutor(seconds, TimeUnit.SECONDS, serverThread)
+                .execute(task);
     }
 
     private Runnable unpublish(Member caller, List<String> keys, long done, long context) {

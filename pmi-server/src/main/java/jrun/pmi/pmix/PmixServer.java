@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Executor;
 import jrun.linux.Libc;
+import jrun.linux.ListenerSwap;
 import jrun.pmi.node.HubLink;
 import jrun.protocol.JobSpec;
 import jrun.protocol.PmiMessage;
@@ -16,6 +17,9 @@ import jrun.protocol.PmiMessage.Member;
  * the node. libpmix allows one server in a process. Call it on the one thread that {@code serverThread} runs tasks on.
  */
 public final class PmixServer {
+    /** In the working directory, which only the job's user can enter. */
+    public static final String SOCKET = "pmix.sock";
+
     private final JobSpec spec;
     private final HubLink hub;
     private final Upcalls upcalls;
@@ -27,7 +31,7 @@ public final class PmixServer {
         upcalls = new Upcalls(serverThread);
         var phases = new RankPhases(spec, hub);
         exchange = new Exchange(spec, hub, phases, upcalls);
-        new Names(hub, upcalls);
+        new Names(hub, upcalls, serverThread, spec.layout().size());
         upcalls.set(Upcalls.CLIENT_CONNECTED, a -> {
             int rank = Procs.read(a[0]).rank();
             return acknowledged(rank, "PMIx init", () -> phases.connected(rank), a[2], a[3]);
@@ -53,8 +57,8 @@ public final class PmixServer {
         return spec.name() + "-server";
     }
 
-    /** Registers the job, and gives the loopback port on which libpmix now waits for its ranks. */
-    public int start(Libpmix library, String directory) {
+    /** Registers the job. libpmix then waits for its ranks on {@link #SOCKET}. */
+    public void start(Libpmix library, String directory) {
         try (var memory = new CMemory()) {
             List<Map.Entry<String, Value>> settings = List.of(
                     entry("pmix.srv.nspace", Value.of(memory, nameFor(spec))),
@@ -64,25 +68,20 @@ public final class PmixServer {
                     entry("pmix.srvr.tmpdir", Value.of(memory, directory)),
                     entry("pmix.sys.tmpdir", Value.of(memory, directory)));
             library.require("PMIx_server_init", upcalls.table(), Value.writeInfos(memory, settings), settings.size());
+            // Over TCP, libpmix believes the user id that a client sends.
+            if (!ListenerSwap.moveTo(SOCKET)) {
+                throw new Libpmix.Failure(library.version() + " does not listen on TCP");
+            }
             register(
                     library,
                     memory,
                     spec.name(),
                     spec.ranks().size(),
                     JobDescription.ofOwnJob(memory, spec, directory));
-            long proc = 0;
             for (JobSpec.Rank rank : spec.ranks()) {
-                proc = Procs.allocate(memory, List.of(new Member(spec.name(), rank.rank())));
+                long proc = Procs.allocate(memory, List.of(new Member(spec.name(), rank.rank())));
                 library.require("PMIx_server_register_client", proc, Libc.call("geteuid"), Libc.call("getegid"));
             }
-            long variables = memory.allocate(Long.BYTES);
-            library.require("PMIx_server_setup_fork", proc, variables);
-            for (String variable : CMemory.stringsAt(CMemory.longAt(variables))) {
-                if (variable.startsWith("PMIX_SERVER_URI") && variable.contains("tcp4://127.0.0.1:")) {
-                    return Integer.parseInt(variable.substring(variable.lastIndexOf(':') + 1));
-                }
-            }
-            throw new Libpmix.Failure(library.version() + " does not listen on 127.0.0.1");
         }
     }
 

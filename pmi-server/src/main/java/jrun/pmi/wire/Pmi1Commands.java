@@ -48,7 +48,7 @@ final class Pmi1Commands {
             case "get_maxes" -> session.replyLine("cmd=maxes rc=0 kvsname_max=256 keylen_max=64 vallen_max=1024");
             case "get_appnum" -> session.replyLine("cmd=appnum rc=0 appnum=" + server.programOf(rank));
             case "get_my_kvsname" ->
-                session.replyLine("cmd=my_kvsname rc=0 kvsname=" + server.spec().name());
+                session.replyLine("cmd=my_kvsname rc=0 kvsname=" + server.spec().id());
             case "get_universe_size" ->
                 session.replyLine("cmd=universe_size rc=0 size=" + server.spec().universeSize());
             case "put" -> {
@@ -94,7 +94,7 @@ final class Pmi1Commands {
     }
 
     private void get(Fields get) {
-        String name = server.spec().name();
+        String name = server.spec().id();
         boolean ours = get.get("kvsname", name).strip().equals(name);
         String value = ours ? server.get(get.get("key").strip()) : null;
         session.replyLine(

@@ -28,7 +28,7 @@ final class Pmi2Command {
         String command = fields.get("cmd");
         switch (command) {
             case "fullinit" -> fullInit();
-            case "job-getid" -> succeed(field("jobid", spec.name()));
+            case "job-getid" -> succeed(field("jobid", spec.id()));
             case "info-getjobattr" -> found(jobAttribute(fields.get("key")));
             case "info-putnodeattr" -> {
                 server.putAttribute(fields.get("key"), fields.get("value"));
@@ -42,7 +42,7 @@ final class Pmi2Command {
             case "kvs-fence" -> server.enterBarrier(rank, () -> succeed(""));
             case "kvs-get" -> {
                 String job = fields.get("jobid", "");
-                found(job.isEmpty() || job.equals(spec.name()) ? server.get(fields.get("key")) : null);
+                found(job.isEmpty() || job.equals(spec.id()) ? server.get(fields.get("key")) : null);
             }
             case "name-publish" -> {
                 NodeServer.checkSize(fields.get("name"), fields.get("port"));
@@ -70,7 +70,7 @@ final class Pmi2Command {
         succeed("pmi-version=2;pmi-subversion=0;rank=" + rank + ";size="
                 + spec.layout().size() + ";appnum="
                 + server.programOf(rank) + ";debugged=FALSE;pmiverbose=FALSE;"
-                + (parentage == null ? "" : field("spawner-jobid", parentage.job())));
+                + (parentage == null ? "" : field("spawner-jobid", JobSpec.idOf(parentage.job()))));
     }
 
     private @Nullable String jobAttribute(String key) {
@@ -111,7 +111,7 @@ final class Pmi2Command {
                 // Slurm's client reads "value", and MPICH's reads "port".
                 succeed("found=TRUE;" + field("value", value) + field("port", value));
             } else {
-                succeed(service instanceof PmiMessage.Spawn ? field("jobid", value) : "");
+                succeed(service instanceof PmiMessage.Spawn ? field("jobid", JobSpec.idOf(value)) : "");
             }
         }));
     }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -13,6 +14,7 @@ import jrun.protocol.Inheritance;
 import jrun.protocol.JobSpec;
 import jrun.protocol.Layout;
 import jrun.protocol.PmiChoice;
+import jrun.protocol.StdoutKind;
 import jrun.protocol.ToAgent;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -29,7 +31,16 @@ class CodecTest {
             -1,
             null,
             new JobSpec.Settings(
-                    new Inheritance(18, -1, 0, 1024), false, Binding.NONE, PmiChoice.AUTO, true, false, List.of())));
+                    new Inheritance(18, -1, 0, 1024),
+                    false,
+                    Binding.NONE,
+                    PmiChoice.AUTO,
+                    StdoutKind.AUTO,
+                    false,
+                    Duration.ZERO,
+                    true,
+                    false,
+                    List.of())));
 
     @Test
     void aMessageComesBackEqual() {

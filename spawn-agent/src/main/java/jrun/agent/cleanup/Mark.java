@@ -1,7 +1,9 @@
 package jrun.agent.cleanup;
 
 import java.nio.ByteBuffer;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import jrun.linux.Births;
 import jrun.linux.Entropy;
 import jrun.linux.Fd;
@@ -9,6 +11,7 @@ import jrun.linux.Limit;
 import jrun.linux.OsText;
 import jrun.linux.Pidfd;
 import jrun.linux.Proc;
+import jrun.linux.ProcessStat;
 import jrun.linux.Signals;
 import jrun.protocol.JobSpec;
 
@@ -19,58 +22,70 @@ import jrun.protocol.JobSpec;
  * still hands it down through fork, exec, setsid and {@code env -i}. Where a site has capped the limit, the job id in a
  * process's environment has to do.
  */
-public record Mark(long fileLocks, String jobName) {
+public record Mark(long fileLocks, String jobId, long graceMillis) {
     private static final boolean LIMIT_IS_FREE = Limit.FILE_LOCKS.hard() == Limit.UNLIMITED;
+    private static final int OWN_PID = Proc.pid();
 
-    public static Mark fresh(String jobName) {
-        return new Mark(ByteBuffer.wrap(Entropy.bytes(8)).getLong() >>> 2 | 1L << 62, jobName);
+    public static Mark fresh(JobSpec spec) {
+        long number = ByteBuffer.wrap(Entropy.bytes(8)).getLong() >>> 2 | 1L << 62;
+        return new Mark(number, spec.id(), spec.settings().grace().toMillis());
     }
 
     static Mark parse(String word) {
-        String[] parts = word.split("@", 2);
-        return new Mark(Long.parseLong(parts[0]), parts[1]);
+        String[] parts = word.split("@", -1);
+        return new Mark(Long.parseLong(parts[0]), parts[1], Long.parseLong(parts[2]));
     }
 
     String word() {
-        return fileLocks + "@" + jobName;
+        return fileLocks + "@" + jobId + "@" + graceMillis;
     }
 
-    /** Kills every process that bears the mark, and says whether any was alive. */
-    public boolean killBearers(Births since) {
+    /** The living processes that bear the mark. */
+    public List<ProcessStat> bearers(Births since) {
         // A daemon that forks and exits during the search would slip through, so those born meanwhile get a look too.
         Births meanwhile = Births.fromNow();
-        return killAmong(since.candidates()) || killAmong(meanwhile.candidates());
+        var found = new LinkedHashMap<Integer, ProcessStat>();
+        addBearers(since.candidates(), found);
+        addBearers(meanwhile.candidates(), found);
+        return List.copyOf(found.values());
     }
 
-    private boolean killAmong(List<Integer> pids) {
-        boolean alive = false;
+    /** Signals one process, unless its pid has meanwhile gone to a stranger. */
+    public void signal(ProcessStat process, int signal) {
+        int pidfd = Pidfd.open(process.pid());
+        if (pidfd >= 0) {
+            if (isBorneBy(process.pid())) {
+                Pidfd.signal(pidfd, signal);
+            }
+            Fd.close(pidfd);
+        }
+    }
+
+    /** The same for a signal that asks it to end, which a stopped process could not act on. */
+    public void askToEnd(ProcessStat process, int signal) {
+        signal(process, signal);
+        signal(process, Signals.CONT);
+    }
+
+    private void addBearers(List<Integer> pids, Map<Integer, ProcessStat> found) {
         for (int pid : pids) {
-            if (isBorneBy(pid) && pid != Proc.pid()) {
-                alive |= kill(pid);
+            ProcessStat process = pid != OWN_PID && isBorneBy(pid) ? ProcessStat.read(pid) : null;
+            if (process != null && isLivingProcess(process)) {
+                found.put(pid, process);
             }
         }
-        return alive;
     }
 
-    private boolean kill(int pid) {
-        int pidfd = Pidfd.open(pid);
-        if (pidfd < 0) {
-            return false;
-        }
-        // Checked again with the process held, in case its pid has just gone to another.
-        boolean ours = isBorneBy(pid);
-        if (ours) {
-            Pidfd.signal(pidfd, Signals.KILL);
-        }
-        Fd.close(pidfd);
-        List<String> stat = Proc.stat(Integer.toString(pid));
-        return ours && !stat.isEmpty() && !stat.getFirst().equals("Z");
+    /** A candidate may be a thread. And a process whose main thread has left looks like a zombie, but runs on. */
+    private static boolean isLivingProcess(ProcessStat process) {
+        String status = Proc.text("/proc/" + process.pid() + "/status");
+        return Proc.field(status, "Tgid:").equals(Integer.toString(process.pid()))
+                && (process.state() != 'Z' || !Proc.field(status, "Threads:").equals("1"));
     }
 
     private boolean isBorneBy(int pid) {
         return LIMIT_IS_FREE
                 ? Limit.FILE_LOCKS.softOf(pid) == fileLocks
-                : OsText.splitAtNul(Proc.bytes("/proc/" + pid + "/environ"))
-                        .contains("JRUN_JOB_ID=" + JobSpec.idOf(jobName));
+                : OsText.splitAtNul(Proc.bytes("/proc/" + pid + "/environ")).contains("JRUN_JOB_ID=" + jobId);
     }
 }

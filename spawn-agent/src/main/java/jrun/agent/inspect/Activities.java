@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.locks.LockSupport;
 import jrun.linux.Proc;
+import jrun.linux.ProcessStat;
 import jrun.protocol.RankActivity;
 
 /** Watches ranks in /proc for a moment, which they cannot notice. */
@@ -28,9 +29,9 @@ final class Activities {
         long began = System.nanoTime();
         var before = new ProcessTable();
         var looks = new HashMap<Integer, List<RankActivity.State>>();
-        var workers = new HashMap<Integer, ProcessTable.Entry>();
+        var workers = new HashMap<Integer, ProcessStat>();
         pids.forEach((rank, pid) -> {
-            ProcessTable.Entry worker = before.worker(pid);
+            ProcessStat worker = before.worker(pid);
             if (worker != null) {
                 workers.put(rank, worker);
             }
@@ -38,9 +39,9 @@ final class Activities {
         for (int i = 0; i < LOOKS && !workers.isEmpty(); i++) {
             LockSupport.parkNanos(PAUSE_NANOS);
             workers.values().forEach(worker -> {
-                ProcessTable.Entry now = ProcessTable.Entry.read(worker.pid());
+                ProcessStat now = ProcessStat.read(worker.pid());
                 if (now != null) {
-                    looks.computeIfAbsent(worker.pid(), _ -> new ArrayList<>()).add(now.activity());
+                    looks.computeIfAbsent(worker.pid(), _ -> new ArrayList<>()).add(ProcessTable.activity(now));
                 }
             });
         }
@@ -48,10 +49,11 @@ final class Activities {
         var after = new ProcessTable();
         var activities = new TreeMap<Integer, RankActivity>();
         pids.forEach((rank, pid) -> {
-            ProcessTable.Entry worker = after.worker(pid);
+            ProcessStat worker = after.worker(pid);
             if (worker != null) {
                 int percent = (int) (Math.max(0, after.ticks(pid) - before.ticks(pid)) * TICK_NANOS * 100 / elapsed);
-                List<RankActivity.State> seen = looks.getOrDefault(worker.pid(), List.of(worker.activity()));
+                List<RankActivity.State> seen =
+                        looks.getOrDefault(worker.pid(), List.of(ProcessTable.activity(worker)));
                 RankActivity.State usual =
                         Collections.max(seen, Comparator.comparing(state -> Collections.frequency(seen, state)));
                 // The state is the main thread's, and other threads may do the work.
@@ -62,14 +64,14 @@ final class Activities {
         return activities;
     }
 
-    static RankActivity describe(ProcessTable.Entry process, RankActivity.State state, int cpuPercent) {
+    static RankActivity describe(ProcessStat process, RankActivity.State state, int cpuPercent) {
         String waitsIn = Proc.text("/proc/" + process.pid() + "/wchan");
         return new RankActivity(
                 process.pid(),
-                Proc.text("/proc/" + process.pid() + "/comm"),
+                process.name(),
                 state,
                 cpuPercent,
                 waitsIn.equals("0") || state == RankActivity.State.RUNNING ? "" : waitsIn,
-                ProcessTable.hasMpi(process));
+                process.hasMpi());
     }
 }

@@ -5,7 +5,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 import jrun.linux.Proc;
 import jrun.protocol.NodeFacts;
 
@@ -66,9 +65,8 @@ final class Devices {
     }
 
     /** Sorted, and empty if there is no such directory. */
-    static List<String> list(String directory) {
-        String[] names = new File(directory).list();
-        return names == null ? List.of() : Stream.of(names).sorted().toList();
+    private static List<String> list(String directory) {
+        return Proc.list(directory).stream().sorted().toList();
     }
 
     /** Class 03 is display and 12 is accelerator. Intel's VGA devices, 0300, are part of the processor. */

@@ -22,6 +22,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import jrun.linux.Proc;
+import jrun.linux.ProcessStat;
 import jrun.linux.TcpTable;
 import jrun.protocol.Question;
 import org.jspecify.annotations.Nullable;
@@ -58,18 +59,20 @@ final class Network {
     static Map<Integer, List<Question.Endpoint>> unanswered(Map<Integer, Integer> pids) {
         var stuck = new HashMap<String, Question.Endpoint>();
         for (TcpTable.Entry entry : TcpTable.read()) {
-            if (entry.connecting() && entry.unanswered() >= STUCK_RETRANSMISSIONS) {
+            if (entry.state() == TcpTable.SYN_SENT && entry.unanswered() >= STUCK_RETRANSMISSIONS) {
                 stuck.put(
-                        "socket:[" + entry.inode() + "]", new Question.Endpoint(text(entry.peer()), entry.peerPort()));
+                        "socket:[" + entry.inode() + "]",
+                        new Question.Endpoint(
+                                text(entry.peer().getAddress()), entry.peer().getPort()));
             }
         }
         var byRank = new TreeMap<Integer, List<Question.Endpoint>>();
         if (!stuck.isEmpty()) {
             var table = new ProcessTable();
             pids.forEach((rank, pid) -> {
-                for (ProcessTable.Entry process : table.family(pid)) {
+                for (ProcessStat process : table.family(pid)) {
                     String descriptors = "/proc/" + process.pid() + "/fd/";
-                    for (String fd : Devices.list(descriptors)) {
+                    for (String fd : Proc.list(descriptors)) {
                         Question.Endpoint peer = stuck.get(Proc.link(descriptors + fd));
                         if (peer != null) {
                             byRank.computeIfAbsent(rank, _ -> new ArrayList<>()).add(peer);

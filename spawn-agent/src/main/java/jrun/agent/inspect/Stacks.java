@@ -12,6 +12,7 @@ import java.util.concurrent.locks.LockSupport;
 import jrun.linux.Fd;
 import jrun.linux.Pidfd;
 import jrun.linux.Proc;
+import jrun.linux.ProcessStat;
 import jrun.linux.Signals;
 import jrun.protocol.RankActivity;
 import jrun.protocol.RankStack;
@@ -33,7 +34,7 @@ final class Stacks {
             var tasks = new ArrayList<CompletableFuture<?>>();
             try (ExecutorService threads = Executors.newFixedThreadPool(MOST_AT_ONCE)) {
                 pids.forEach((rank, pid) -> {
-                    ProcessTable.Entry worker = table.worker(pid);
+                    ProcessStat worker = table.worker(pid);
                     if (worker != null) {
                         tasks.add(CompletableFuture.runAsync(
                                 () -> stacks.put(rank, ofRank(pid, worker, deadline)), threads));
@@ -46,14 +47,14 @@ final class Stacks {
     }
 
     /** A script's child may be gone before the debugger comes. Then the script has to do. */
-    private static RankStack ofRank(int leader, ProcessTable.Entry worker, long deadline) {
+    private static RankStack ofRank(int leader, ProcessStat worker, long deadline) {
         RankStack stack = of(worker, deadline);
-        boolean vanished = !stack.trouble().isEmpty() && ProcessTable.Entry.read(worker.pid()) == null;
-        ProcessTable.Entry script = vanished ? ProcessTable.Entry.read(leader) : null;
+        boolean vanished = !stack.trouble().isEmpty() && ProcessStat.read(worker.pid()) == null;
+        ProcessStat script = vanished ? ProcessStat.read(leader) : null;
         return script == null ? stack : of(script, deadline);
     }
 
-    private static RankStack of(ProcessTable.Entry process, long deadline) {
+    private static RankStack of(ProcessStat process, long deadline) {
         String pid = Integer.toString(process.pid());
         if (staysBlocked(process)) {
             return fromProc(process, "a process that is blocked on disk cannot be stopped for its stack");
@@ -84,10 +85,10 @@ final class Stacks {
     }
 
     /** A debugger would wait for it, and stop it at some later time. */
-    private static boolean staysBlocked(ProcessTable.Entry process) {
+    private static boolean staysBlocked(ProcessStat process) {
         for (int i = 0; i < 5; i++) {
-            ProcessTable.Entry now = ProcessTable.Entry.read(process.pid());
-            if (now == null || now.activity() != RankActivity.State.BLOCKED) {
+            ProcessStat now = ProcessStat.read(process.pid());
+            if (now == null || ProcessTable.activity(now) != RankActivity.State.BLOCKED) {
                 return false;
             }
             LockSupport.parkNanos(10_000_000);
@@ -95,7 +96,7 @@ final class Stacks {
         return true;
     }
 
-    private static String trace(ProcessTable.Entry process, Tool tool, List<String> arguments, long millis) {
+    private static String trace(ProcessStat process, Tool tool, List<String> arguments, long millis) {
         int pidfd = Pidfd.open(process.pid());
         if (pidfd < 0) {
             return "the process has ended";
@@ -103,7 +104,7 @@ final class Stacks {
         try {
             Tool.Output output = tool.run(arguments, "/", millis);
             // A debugger that is killed while it attaches leaves its SIGSTOP behind.
-            if (output.timedOut() && process.activity() != RankActivity.State.STOPPED) {
+            if (output.timedOut() && ProcessTable.activity(process) != RankActivity.State.STOPPED) {
                 Pidfd.signal(pidfd, Signals.CONT);
             }
             return output.timedOut() ? "it took too long" : output.text();
@@ -120,8 +121,8 @@ final class Stacks {
                         : " by kernel.yama.ptrace_scope = " + scope + "; an administrator can set it to 0");
     }
 
-    private static RankStack fromProc(ProcessTable.Entry process, String trouble) {
-        RankActivity activity = Activities.describe(process, process.activity(), 0);
+    private static RankStack fromProc(ProcessStat process, String trouble) {
+        RankActivity activity = Activities.describe(process, ProcessTable.activity(process), 0);
         String where = activity.kernelFunction().isEmpty() ? "" : " in the kernel's " + activity.kernelFunction();
         return new RankStack(
                 List.of("[" + activity.name() + ": " + activity.state().words() + where + "]"), trouble);

@@ -3,7 +3,6 @@ package jrun.agent.job;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -12,11 +11,9 @@ import java.util.function.Consumer;
 import jrun.agent.Refusal;
 import jrun.agent.cleanup.Mark;
 import jrun.agent.cleanup.Scratch;
-import jrun.agent.cleanup.Sweeper;
 import jrun.agent.inspect.JobView;
 import jrun.agent.pmi.JobPmi;
 import jrun.agent.pmi.PmiOwner;
-import jrun.linux.Births;
 import jrun.linux.Child;
 import jrun.linux.EventLoop;
 import jrun.linux.ExitStatus;
@@ -24,8 +21,10 @@ import jrun.linux.Fd;
 import jrun.linux.OsText;
 import jrun.linux.Pidfd;
 import jrun.linux.Proc;
+import jrun.linux.ProcessStat;
 import jrun.linux.Signals;
 import jrun.linux.SystemCallException;
+import jrun.pmi.node.Violation;
 import jrun.protocol.FromAgent;
 import jrun.protocol.JobSpec;
 import jrun.protocol.PhaseChange;
@@ -34,19 +33,7 @@ import org.jspecify.annotations.Nullable;
 
 /** This node's part of one job, from Prepare to Done. */
 public final class NodeJob implements PmiOwner {
-    /** After the last rank, its children (a tee, say) get this long to finish the output. */
-    private static final long LINGER_MILLIS = 1000;
-
-    private static final long LINGER_BYTES = 16 << 20;
-
-    private enum Stage {
-        WAITING,
-        RUNNING,
-        LINGERING,
-        SWEEPING
-    }
-
-    private record Running(JobSpec.Rank spec, Child process, int pidfd, List<JobOutput.Stream> streams) {}
+    private static final int LONGEST_COMMAND = 200;
 
     private final JobSpec spec;
     private final NodeServices services;
@@ -55,16 +42,20 @@ public final class NodeJob implements PmiOwner {
     private final Mark mark;
     private final JobOutput output;
     private final JobInput input;
-    private final Map<Integer, Running> running = new LinkedHashMap<>();
+    private final JobProcesses processes;
+    private final RunningRanks running;
+    private final Stragglers stragglers;
+    private final SingletonWatch singletons;
     private final byte[] vmstatAtStart = Proc.bytes("/proc/vmstat");
-    private final Births births = Births.fromNow();
+
     private List<PhaseChange> unsentChanges = new ArrayList<>();
-    private Stage stage = Stage.WAITING;
+
     private @Nullable Preloader preloader;
     private @Nullable RankStarter starter;
     private @Nullable JobPmi pmi;
-    private EventLoop.@Nullable Timer linger;
+    private boolean begun;
     private boolean ending;
+    private boolean done;
     private boolean hasScratch;
 
     public NodeJob(JobSpec spec, NodeServices services, Consumer<FromAgent.News> coordinator) {
@@ -72,10 +63,15 @@ public final class NodeJob implements PmiOwner {
         this.services = services;
         this.loop = services.loop();
         this.coordinator = coordinator;
-        mark = Mark.fresh(spec.name());
+        mark = Mark.fresh(spec);
         output = new JobOutput(
                 loop, spec.layout().nodes().size(), spec.layout().size() == 1, this::report, this::outputEnded);
-        input = new JobInput(loop, bytes -> report(new FromAgent.InputTaken(bytes)));
+        input = new JobInput(loop, spec.settings().sharedStdin(), this::report);
+        processes = new JobProcesses(mark);
+        boolean leaveChildren = spec.settings().leaveChildren();
+        running = new RunningRanks(loop, processes, leaveChildren);
+        stragglers = new Stragglers(loop, processes, output, leaveChildren, this::notice, this::finish);
+        singletons = new SingletonWatch(loop, processes, spec.layout().size(), this::notice);
     }
 
     public void prepare() {
@@ -122,7 +118,8 @@ public final class NodeJob implements PmiOwner {
             case ToAgent.Input given -> input.add(given.bytes());
             case ToAgent.Preload given -> orRefuse(() -> preload(given.bytes()));
             case ToAgent.OutputTaken taken -> output.taken(taken.bytes());
-            case ToAgent.Signal forwarded -> forward(forwarded.signal());
+            case ToAgent.ContinueLine line -> output.continueLine(line.rank(), line.stderr());
+            case ToAgent.Signal forwarded -> running.forward(forwarded.signal());
             case ToAgent.End end -> end(end.signal());
             case ToAgent.Pmi carried -> {
                 if (pmi != null) {
@@ -132,19 +129,24 @@ public final class NodeJob implements PmiOwner {
         }
     }
 
-    /** Nobody is left to take the output, and ranks must not wait for that. */
-    public void discardOutput() {
+    /** Ends the job with no coordinator left to take its output or to time its grace. */
+    public void orphan() {
         output.taken(1L << 50);
+        if (!ending) {
+            end(Signals.TERM);
+        }
+        loop.after(mark.graceMillis(), () -> end(Signals.KILL));
     }
 
     public JobView view() {
         var pids = new TreeMap<Integer, Integer>();
-        running.forEach((rank, process) -> pids.put(rank, process.process.pid()));
+        running.list().forEach(rank -> pids.put(rank.spec.rank(), rank.process.pid()));
         return new JobView(pids, () -> pmi == null ? Map.of() : pmi.keys());
     }
 
     @Override
     public void progressed(PhaseChange change) {
+        singletons.stop();
         if (unsentChanges.isEmpty()) {
             loop.defer(this::sendChanges);
         }
@@ -161,6 +163,25 @@ public final class NodeJob implements PmiOwner {
     public Path scratchDirectory() throws IOException {
         hasScratch = true;
         return Scratch.create(mark);
+    }
+
+    @Override
+    public @Nullable String secondInitializer(int rank, boolean certain) {
+        List<ProcessStat> all = processes.ofRank(rank);
+        List<ProcessStat> withMpi = all.stream()
+                .filter(process -> process.hasMpi() && (certain || !process.onlyForked()))
+                .toList();
+        if (withMpi.size() < 2 && (!certain || all.isEmpty())) {
+            return null;
+        }
+        int pid = (withMpi.isEmpty() ? all : withMpi).getLast().pid();
+        String command = String.join(" ", OsText.splitAtNul(Proc.bytes("/proc/" + pid + "/cmdline")));
+        return "pid " + pid + ": "
+                + Violation.printable(command.substring(0, Math.min(command.length(), LONGEST_COMMAND)));
+    }
+
+    private void notice(String text) {
+        report(new FromAgent.Notice(text));
     }
 
     private void sendChanges() {
@@ -180,10 +201,11 @@ public final class NodeJob implements PmiOwner {
     }
 
     private void start() {
-        if (stage != Stage.WAITING) {
+        if (begun) {
             return;
         }
-        stage = Stage.RUNNING;
+        begun = true;
+        singletons.start();
         var pids = new ArrayList<Integer>();
         orRefuse(() -> {
             try {
@@ -194,18 +216,19 @@ public final class NodeJob implements PmiOwner {
                 report(new FromAgent.Started(pids));
             }
         });
-        lingerIfAllExited();
+        seeOffStragglersIfAllExited();
     }
 
     private int startRank(int localRank) {
         JobSpec.Rank rank = spec.ranks().get(localRank);
-        Map<String, String> environment = Objects.requireNonNull(starter).environment(localRank);
+        ResolvedProgram program = Objects.requireNonNull(starter).numberedCommand(localRank);
+        Map<String, String> environment = program.environment();
         var inherited = new ArrayList<Integer>();
         try {
             inherited.add(stdinOf(rank));
             var streams = new ArrayList<JobOutput.Stream>();
             for (boolean stderr : new boolean[] {false, true}) {
-                Fd.Pair pipe = Fd.pipe();
+                Fd.Pair pipe = stderr ? Fd.pipe() : starter.stdout(rank).open(environment);
                 inherited.add(pipe.write());
                 streams.add(output.carry(rank.rank(), stderr, pipe.read()));
             }
@@ -217,8 +240,8 @@ public final class NodeJob implements PmiOwner {
             for (int i = 0; i < descriptors.length; i++) {
                 descriptors[i] = inherited.get(i);
             }
-            Child process = starter.start(localRank, environment, descriptors);
-            watch(new Running(rank, process, Pidfd.open(process.pid()), streams));
+            Child process = starter.start(localRank, program, descriptors);
+            watch(new RunningRanks.Rank(rank, process, Pidfd.open(process.pid()), streams));
             return process.pid();
         } finally {
             inherited.forEach(Fd::close);
@@ -230,103 +253,79 @@ public final class NodeJob implements PmiOwner {
             return Fd.openNull();
         }
         Fd.Pair pipe = Fd.pipe();
-        input.feed(pipe.write());
+        input.feed(rank.rank(), pipe.write());
+        processes.addStdin(pipe.read());
         return pipe.read();
     }
 
-    private void watch(Running rank) {
+    private void watch(RunningRanks.Rank rank) {
         if (rank.pidfd < 0) {
             rank.process.signal(Signals.KILL);
             rank.process.reap();
             throw new SystemCallException("pidfd_open (Linux 5.3 or later)", -rank.pidfd);
         }
-        running.put(rank.spec.rank(), rank);
+        running.add(rank);
         loop.onReadable(rank.pidfd, () -> reapIfEnded(rank));
     }
 
-    private void reapIfEnded(Running rank) {
+    private void reapIfEnded(RunningRanks.Rank rank) {
         if (!rank.process.hasEnded()) {
             return;
         }
         ExitStatus status = rank.process.await();
         rank.process.reap();
         loop.close(rank.pidfd);
-        running.remove(rank.spec.rank());
-        Objects.requireNonNull(pmi).exited(rank.spec.rank(), status.shellCode() == 0);
-        rank.streams.forEach(JobOutput.Stream::drain);
+        running.remove(rank);
+        int number = rank.spec.rank();
+        Objects.requireNonNull(pmi).exited(number, status.shellCode() == 0);
+        rank.streams.forEach(JobOutput.Stream::catchUp);
+        input.exited(number);
+        if (status.shellCode() == 0) {
+            singletons.rankSucceeded(
+                    Objects.requireNonNull(starter).stdout(rank.spec).command());
+        }
         boolean outOfMemory = status.signal() == Signals.KILL
                 && !Proc.field(OsText.decode(vmstatAtStart), "oom_kill ")
                         .equals(Proc.field(Proc.text("/proc/vmstat"), "oom_kill "));
-        report(new FromAgent.Exited(rank.spec.rank(), status, ending, outOfMemory));
-        lingerIfAllExited();
-    }
-
-    private void forward(int signal) {
-        for (Running rank : running.values()) {
-            // SIGINT that does not end the job is meant for the debugger.
-            if (signal != Signals.INT || rank.spec.wrapper() == JobSpec.Wrapper.GDB_INTERACTIVE) {
-                rank.process.signal(signal);
-            }
-        }
+        report(new FromAgent.Exited(number, status, rank.provoked, outOfMemory, pmi.nanosSinceHangUp(number)));
+        seeOffStragglersIfAllExited();
     }
 
     private void end(int signal) {
         // A rank that has already ended did so by itself, and may be the first cause.
-        List.copyOf(running.values()).forEach(this::reapIfEnded);
+        running.list().forEach(this::reapIfEnded);
+        if (done) {
+            return;
+        } else if (!begun) {
+            finish();
+            return;
+        }
         ending = true;
-        for (Running rank : running.values()) {
-            rank.process.signal(signal);
-            rank.process.signal(Signals.CONT);
+        singletons.stop();
+        output.jobIsEnding();
+        if (signal == Signals.KILL) {
+            running.kill();
+        } else {
+            running.askToEnd(signal, rank -> Objects.requireNonNull(pmi).nanosSinceHangUp(rank.spec.rank()) > 0);
         }
-        if (stage == Stage.WAITING || (stage == Stage.LINGERING && signal == Signals.KILL)) {
-            sweep();
-        }
+        stragglers.jobIsEnding(signal, running.groups());
     }
 
-    private void lingerIfAllExited() {
-        if (running.isEmpty() && stage == Stage.RUNNING) {
-            stage = Stage.LINGERING;
-            if (output.hasEnded()) {
-                sweep();
-            } else {
-                linger(output.total() + LINGER_BYTES);
-            }
+    private void seeOffStragglersIfAllExited() {
+        if (running.isEmpty()) {
+            stragglers.begin();
         }
-    }
-
-    private void linger(long lastByte) {
-        long before = output.total();
-        linger = loop.after(ending || spec.settings().leaveChildren() ? LINGER_MILLIS / 5 : LINGER_MILLIS, () -> {
-            // A child held up by a slow reader has not had its time yet.
-            boolean heldUp = output.isPaused() || output.total() - before > Fd.CHUNK;
-            if (heldUp && output.total() < lastByte) {
-                linger(lastByte);
-            } else {
-                sweep();
-            }
-        });
     }
 
     private void outputEnded() {
-        if (stage == Stage.LINGERING) {
-            sweep();
-        }
+        stragglers.lookAgain();
     }
 
-    private void sweep() {
-        stage = Stage.SWEEPING;
+    private void finish() {
+        begun = true;
+        done = true;
         preloader = null;
-        if (linger != null) {
-            linger.cancel();
-        }
-        sweepRound(Sweeper.ROUNDS);
-    }
-
-    private void sweepRound(int roundsLeft) {
-        if (!spec.settings().leaveChildren() && mark.killBearers(births) && roundsLeft > 0) {
-            loop.after(Sweeper.PAUSE_MILLIS, () -> sweepRound(roundsLeft - 1));
-            return;
-        }
+        singletons.stop();
         output.close();
         input.close();
         if (pmi != null) {

@@ -1,13 +1,11 @@
 package jrun.agent.job;
 
-import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -20,6 +18,7 @@ import jrun.linux.Affinity;
 import jrun.linux.Child;
 import jrun.linux.Libc;
 import jrun.linux.Limit;
+import jrun.linux.Proc;
 import jrun.linux.SystemCallException;
 import jrun.protocol.Binding;
 import jrun.protocol.JobSpec;
@@ -37,30 +36,53 @@ final class RankStarter {
 
     private final JobSpec spec;
     private final Heritage heritage;
-    private final List<ResolvedProgram> commands = new ArrayList<>();
+    private final NodeLogin login;
+    private final List<JobSpec.Program> unresolved;
+    private final Map<Integer, String> paths = new HashMap<>();
+    private final Map<Integer, RankStdout> stdouts = new HashMap<>();
     private final @Nullable List<Share> shares;
 
     RankStarter(JobSpec spec, List<JobSpec.Program> unresolved, NodeLogin login, Mark mark) {
         this.spec = spec;
         heritage = new Heritage(spec.settings().inheritance(), login, mark);
-        var programs = new HashMap<Integer, ResolvedProgram>();
+        this.login = login;
+        this.unresolved = unresolved;
         for (JobSpec.Rank rank : spec.ranks()) {
-            ResolvedProgram program = programs.computeIfAbsent(
-                    rank.program(),
-                    index -> Programs.resolve(
-                            unresolved.get(index), login, spec.settings().loginWins()));
-            commands.add(Wrappers.wrap(program, rank.wrapper()));
+            if (!paths.containsKey(rank.program())) {
+                ResolvedProgram program = Programs.resolve(
+                        unresolved.get(rank.program()), login, spec.settings().loginWins());
+                paths.put(rank.program(), program.path());
+                stdouts.put(rank.program(), new RankStdout(spec.settings().stdout(), new CommandScan(program)));
+            }
+            if (rank.wrapper() != JobSpec.Wrapper.NONE) {
+                // It refuses if the node lacks a tool.
+                command(rank);
+            }
         }
         requireDescriptors();
         shares = divideNode();
     }
 
-    Map<String, String> environment(int localRank) {
-        JobSpec.Rank rank = spec.ranks().get(localRank);
+    RankStdout stdout(JobSpec.Rank rank) {
+        return Objects.requireNonNull(stdouts.get(rank.program()));
+    }
+
+    /** Made anew for each rank, because thousands of programs cannot each keep a copy of the environment. */
+    private ResolvedProgram command(JobSpec.Rank rank) {
+        JobSpec.Program program = unresolved.get(rank.program());
         Map<String, String> environment =
-                new LinkedHashMap<>(commands.get(localRank).environment());
+                Programs.environment(program, login, spec.settings().loginWins());
         environment.putAll(rank.variables());
-        environment.putAll(spec.programs().get(rank.program()).variables());
+        String path = Objects.requireNonNull(paths.get(rank.program()));
+        return Wrappers.wrap(
+                new ResolvedProgram(path, program.command(), program.directory(), environment), rank.wrapper());
+    }
+
+    /** The same with the variables that tell the rank its place. */
+    ResolvedProgram numberedCommand(int localRank) {
+        JobSpec.Rank rank = spec.ranks().get(localRank);
+        ResolvedProgram program = command(rank);
+        Map<String, String> environment = program.environment();
         if (shares != null) {
             environment.putAll(shares.get(localRank).variables());
         }
@@ -72,19 +94,23 @@ final class RankStarter {
         }
         environment.put("MPI_LOCALRANKID", Integer.toString(localRank));
         environment.put("MPI_LOCALNRANKS", Integer.toString(spec.ranks().size()));
-        environment.put("JRUN_JOB_ID", JobSpec.idOf(spec.name()));
-        return environment;
+        environment.put("JRUN_JOB_ID", spec.id());
+        return program;
     }
 
-    Child start(int localRank, Map<String, String> environment, int[] descriptors) {
-        ResolvedProgram program = commands.get(localRank);
+    Child start(int localRank, ResolvedProgram program, int[] descriptors) {
         BitSet cpus = shares == null ? null : shares.get(localRank).cpus();
         String path = program.path();
         List<String> argv = program.command();
         while (true) {
             try {
                 return Child.start(
-                        path, argv, environment, program.directory(), descriptors, () -> heritage.assume(cpus));
+                        path,
+                        argv,
+                        program.environment(),
+                        program.directory(),
+                        descriptors,
+                        () -> heritage.assume(cpus));
             } catch (SystemCallException failure) {
                 if (failure.errno() == ENOEXEC && path.equals(program.path()) && isText(path)) {
                     // A script with no #! line is a shell script, as it is to a shell.
@@ -140,7 +166,7 @@ final class RankStarter {
     }
 
     private void requireDescriptors() {
-        int open = Objects.requireNonNullElse(new File("/proc/self/fd").list(), new String[0]).length;
+        int open = Proc.list("/proc/self/fd").size();
         long needed = open
                 + SPARE_DESCRIPTORS
                 + (long) DESCRIPTORS_PER_RANK * spec.ranks().size();
@@ -158,9 +184,7 @@ final class RankStarter {
         if (binding.unit() == Binding.Unit.NONE && binding.gpusPerRank() == 0) {
             return null;
         }
-        Map<String, String> environment =
-                new LinkedHashMap<>(commands.getFirst().environment());
-        environment.putAll(spec.ranks().getFirst().variables());
+        Map<String, String> environment = command(spec.ranks().getFirst()).environment();
         try {
             return Binder.divide(binding, spec.ranks().size(), Affinity.get(), environment);
         } catch (IllegalArgumentException impossible) {

@@ -9,11 +9,12 @@ import java.util.function.Predicate;
 import jrun.linux.EventLoop;
 import jrun.linux.Fd;
 import jrun.linux.Inlet;
+import jrun.linux.LoopbackPeer;
 import jrun.linux.Sockets;
 
 /**
- * A loopback port for a job's ranks. Anyone on the node can connect to it, so a visitor has no effect on the job until
- * its opening bytes show that it belongs there.
+ * A loopback port for a job's ranks. Anyone on the node can connect to it, so the connections of other users are closed
+ * unread. Those of the job's own user have no effect on the job until their opening bytes show that they belong there.
  */
 final class Doorway {
     private static final int LONGEST_OPENING = 4096;
@@ -84,7 +85,7 @@ final class Doorway {
     }
 
     int port() {
-        return Sockets.localPort(listener);
+        return Sockets.localAddress(listener).getPort();
     }
 
     void close() {
@@ -94,7 +95,9 @@ final class Doorway {
 
     private void accept() {
         int fd = Sockets.accept(listener);
-        if (fd >= 0) {
+        if (fd >= 0 && !LoopbackPeer.isSameUser(fd)) {
+            Fd.close(fd);
+        } else if (fd >= 0) {
             visitors.add(new Visitor(fd));
             if (visitors.size() > mostVisitors) {
                 visitors.getFirst().ended();

@@ -43,6 +43,11 @@ final class EveryProtocol implements JobPmi {
     }
 
     @Override
+    public long nanosSinceHangUp(int rank) {
+        return Math.max(wire.nanosSinceHangUp(rank), pmix.nanosSinceHangUp(rank));
+    }
+
+    @Override
     public void deliver(PmiMessage message) {
         if (message instanceof PmiMessage.Barrier
                 || (message instanceof PmiMessage.Result result && result.number() >= 0)) {

@@ -6,6 +6,7 @@ import java.util.Set;
 import jrun.protocol.FromAgent;
 import jrun.protocol.PhaseChange;
 import jrun.protocol.PmiMessage;
+import org.jspecify.annotations.Nullable;
 
 /** Passes on one family's news, and tells the hub when a rank begins with that family. */
 final class FirstContact implements PmiOwner {
@@ -38,5 +39,10 @@ final class FirstContact implements PmiOwner {
     @Override
     public Path scratchDirectory() throws IOException {
         return owner.scratchDirectory();
+    }
+
+    @Override
+    public @Nullable String secondInitializer(int rank, boolean certain) {
+        return owner.secondInitializer(rank, certain);
     }
 }

@@ -12,8 +12,8 @@ public sealed interface HostMessage {
 
     record FromHub(PmiMessage message) implements HostMessage {}
 
-    /** libpmix has started, and waits for ranks on this loopback port. */
-    record Listening(int port) implements HostMessage {}
+    /** libpmix has started, and waits for ranks on its socket. */
+    record Listening() implements HostMessage {}
 
     record Progressed(PhaseChange change) implements HostMessage {}
 

@@ -15,8 +15,10 @@ import jrun.linux.NativeBuffer;
 import jrun.linux.OsText;
 import jrun.linux.Pidfd;
 import jrun.linux.Signals;
+import jrun.linux.Sockets;
 import jrun.linux.SystemCallException;
 import jrun.pmi.node.Violation;
+import jrun.pmi.pmix.PmixServer;
 
 /** The agent's handle on a {@link PmixHost}. */
 final class HostProcess implements Inlet.Sink {
@@ -61,7 +63,7 @@ final class HostProcess implements Inlet.Sink {
     }
 
     /** Of a rank's variables, the host gets those that decide how libpmix loads and behaves. */
-    static Map<String, String> environment(Map<String, String> ofRank) {
+    static Map<String, String> environment(Map<String, String> ofRank, String directory) {
         var environment = new HashMap<String, String>();
         ofRank.forEach((name, value) -> {
             if (name.equals("LD_LIBRARY_PATH")
@@ -72,11 +74,20 @@ final class HostProcess implements Inlet.Sink {
             }
         });
         environment.put("PATH", "/usr/bin:/bin");
+        // Without it libpmix asks the password database, and crashes where that lacks the user.
+        environment.put("HOME", ofRank.getOrDefault("HOME", directory));
+        // See ListenerSwap.
+        environment.put("EVENT_NOEPOLL", "1");
         environment.put("PMIX_MCA_gds", "hash");
         environment.put("PMIX_MCA_psec", "native");
         // Fences within one node would otherwise never be seen.
         environment.put("PMIX_MCA_pmix_server_fence_localonly_opt", "0");
         return environment;
+    }
+
+    /** As {@link Sockets#connect}. The directory's own path may be too long for a socket's address. */
+    int connect() {
+        return Sockets.connect("/proc/" + child.pid() + "/cwd/" + PmixServer.SOCKET);
     }
 
     HostChannel channel() {

@@ -7,12 +7,15 @@ import jrun.protocol.PmiMessage;
 public interface JobPmi {
     /**
      * Gets ready for a rank that is about to start. Adds the variables that it needs, removes those that would mislead
-     * it, and gives the descriptor that it inherits as 3, or -1. The caller closes that descriptor.
+     * it, and gives the descriptor that it inherits, or -1. The caller closes that descriptor.
      */
     int connect(int rank, Map<String, String> environment);
 
     /** The rank's process has ended: deals with whatever it sent last, so that this is reported before its exit. */
     void exited(int rank, boolean succeeded);
+
+    /** How long ago the rank's connection closed, if that was a sign of its end, and otherwise 0. */
+    long nanosSinceHangUp(int rank);
 
     void deliver(PmiMessage message);
 

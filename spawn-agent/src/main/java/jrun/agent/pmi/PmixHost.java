@@ -1,11 +1,13 @@
 package jrun.agent.pmi;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import jrun.linux.EventLoop;
 import jrun.linux.Fd;
 import jrun.linux.Libc;
+import jrun.linux.ProcessStat;
 import jrun.pmi.node.HubLink;
 import jrun.pmi.node.ServerOwner;
 import jrun.pmi.pmix.Libpmix;
@@ -17,6 +19,7 @@ import jrun.protocol.JobSpec;
 import jrun.protocol.Layout;
 import jrun.protocol.PhaseChange;
 import jrun.protocol.PmiChoice;
+import jrun.protocol.StdoutKind;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -80,8 +83,17 @@ public final class PmixHost implements ServerOwner {
         // Negative numbers tell the agent that an answer is for this process.
         var hub = new HubLink(spec, this, Integer.MIN_VALUE);
         server = new PmixServer(spec, hub, loop);
+        List<ProcessStat> clients = PmixClients.of(spec);
+        String faultTolerance = PmixClients.faultToleranceSetting(clients);
+        if (faultTolerance != null) {
+            hub.failed(
+                    spec.ranks().getFirst().rank(),
+                    "has Open MPI's fault tolerance switched on, by " + faultTolerance
+                            + "\njrun does not tell ranks of each other's deaths, so they would wait for ever. Switch it off, or use Open MPI's mpirun.");
+            return;
+        }
         var problems = new ArrayList<String>();
-        for (String file : PmixLibraries.candidates(spec)) {
+        for (String file : PmixClients.libraries(spec, clients)) {
             try {
                 library = new Libpmix(file);
             } catch (Libpmix.Failure failure) {
@@ -89,7 +101,8 @@ public final class PmixHost implements ServerOwner {
                 continue;
             }
             hub.trace(spec.ranks().getFirst().rank(), "PMIx is served by " + file);
-            agent.send(new HostMessage.Listening(server.start(library, directory)));
+            server.start(library, directory);
+            agent.send(new HostMessage.Listening());
             return;
         }
         hub.failed(
@@ -113,7 +126,17 @@ public final class PmixHost implements ServerOwner {
                 List.of(new JobSpec.Program(List.of("true"), "/", Map.of(), Map.of())),
                 1,
                 null,
-                new JobSpec.Settings(new Inheritance(0, 0, 0, 0), false, Binding.NONE, pmi, false, false, List.of()));
+                new JobSpec.Settings(
+                        new Inheritance(0, 0, 0, 0),
+                        false,
+                        Binding.NONE,
+                        pmi,
+                        StdoutKind.AUTO,
+                        false,
+                        Duration.ZERO,
+                        false,
+                        false,
+                        List.of()));
         agent.send(new HostMessage.Serve(spec, "/"));
         host.run();
     }

@@ -3,16 +3,21 @@ package jrun.agent.pmi;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import jrun.agent.Refusal;
 import jrun.linux.EventLoop;
 import jrun.linux.Fd;
 import jrun.linux.FileAccess;
-import jrun.linux.Sockets;
+import jrun.linux.Libc;
 import jrun.linux.SystemCallException;
 import jrun.pmi.node.Violation;
 import jrun.protocol.FromAgent;
@@ -27,9 +32,9 @@ import org.jspecify.annotations.Nullable;
  * PmixHost}, and connections are relayed to the libpmix in it.
  */
 final class PmixService {
-    private static final byte[] LOOPBACK = {127, 0, 0, 1};
+    private static final long RETRY_MILLIS = 2;
 
-    private record Client(int fd, byte[] opening) {}
+    private record Client(int fd, int rank, byte[] opening) {}
 
     private final EventLoop loop;
     private final JobSpec spec;
@@ -37,12 +42,15 @@ final class PmixService {
     private final List<Client> waiting = new ArrayList<>();
     private final List<PmiMessage> early = new ArrayList<>();
     private final Set<Relay> relays = new HashSet<>();
+    private final Map<Integer, Relay> relayOfRank = new HashMap<>();
+    private final HangUps hangUps = new HangUps();
     private final Set<Integer> unfinalized = new HashSet<>();
     private Map<String, String> rankEnvironment = Map.of();
     private @Nullable Doorway doorway;
     private @Nullable HostProcess host;
+
     private int doorwayPort;
-    private int hostPort;
+    private boolean listening;
     private boolean failed;
 
     PmixService(EventLoop loop, JobSpec spec, PmiOwner owner) {
@@ -76,6 +84,10 @@ final class PmixService {
         }
     }
 
+    long nanosSinceHangUp(int rank) {
+        return hangUps.nanosSince(rank);
+    }
+
     void deliver(PmiMessage message) {
         if (host == null) {
             early.add(message);
@@ -89,39 +101,64 @@ final class PmixService {
             doorway.close();
         }
         waiting.forEach(client -> Fd.close(client.fd));
+        waiting.clear();
         List.copyOf(relays).forEach(Relay::close);
         if (host != null) {
             host.close();
         }
     }
 
-    /** A client's handshake names its job. That is also what libpmix goes by. */
+    /** In every version of libpmix, a client's handshake has its namespace, a NUL, and its rank in network order. */
     private boolean admit(Doorway.Visitor visitor) {
-        if (!visitor.opening().contains(spec.name())) {
+        byte[] opening = visitor.opening().getBytes(ISO_8859_1);
+        int name = visitor.opening().indexOf(spec.name() + "\0");
+        int rankAt = name + spec.name().length() + 1;
+        if (name < 0 || opening.length < rankAt + Integer.BYTES) {
             return false;
         }
-        waiting.add(new Client(visitor.take(), visitor.opening().getBytes(ISO_8859_1)));
+        int rank = ByteBuffer.wrap(opening).getInt(rankAt);
+        boolean second = isConnected(rank);
+        waiting.add(new Client(visitor.take(), rank, opening));
+        if (second && owner.refuseSecondInitializer(rank, true)) {
+            failed = true;
+        }
+        if (failed) {
+            return true;
+        }
         PmiChoice.Protocol chosen = spec.settings().pmi().protocol();
         if (chosen == PmiChoice.Protocol.PMI1 || chosen == PmiChoice.Protocol.PMI2) {
             fail(String.valueOf(Violation.ruledOut("PMIx", chosen).getMessage()));
-        } else if (host == null && !failed) {
+        } else if (host == null) {
             startHost();
-        } else if (hostPort != 0) {
+        } else if (listening) {
             relayWaiting();
         }
         return true;
     }
 
+    /** The end of an earlier session's connection may be waiting to be read. */
+    private boolean isConnected(int rank) {
+        Relay earlier = relayOfRank.get(rank);
+        if (earlier != null) {
+            earlier.drain();
+        }
+        return (relayOfRank.containsKey(rank) && unfinalized.contains(rank))
+                || waiting.stream().anyMatch(client -> client.rank == rank);
+    }
+
     private void startHost() {
         try {
+
             String directory = owner.scratchDirectory().toString();
+            // Ranks empty their session directory when they finalize, and the socket has to outlast that.
+            Path session = Files.createDirectories(Path.of(directory, "pmix"));
             host = new HostProcess(
                     loop,
-                    HostProcess.environment(rankEnvironment),
+                    HostProcess.environment(rankEnvironment, directory),
                     directory,
                     this::heard,
                     how -> fail("lost its PMIx server, which " + how));
-            host.channel().send(new HostMessage.Serve(spec, directory));
+            host.channel().send(new HostMessage.Serve(spec, session.toString()));
             early.forEach(this::deliver);
             early.clear();
         } catch (IOException | SystemCallException failure) {
@@ -130,14 +167,15 @@ final class PmixService {
     }
 
     private void heard(HostMessage message) {
-        if (message instanceof HostMessage.Listening listening) {
-            hostPort = listening.port();
+        if (message instanceof HostMessage.Listening) {
+            listening = true;
             relayWaiting();
         } else if (message instanceof HostMessage.Progressed(var change)) {
             if (change.phase() == Phase.CONTACTED) {
                 unfinalized.add(change.rank());
             } else if (change.phase() == Phase.FINALIZED) {
                 unfinalized.remove(change.rank());
+                hangUps.forget(change.rank());
             }
             owner.progressed(change);
         } else if (message instanceof HostMessage.Report report) {
@@ -146,18 +184,33 @@ final class PmixService {
     }
 
     private void relayWaiting() {
-        while (!waiting.isEmpty()) {
-            int server = Sockets.connect(LOOPBACK, hostPort);
+        while (!waiting.isEmpty() && !failed) {
+            int server = Objects.requireNonNull(host).connect();
+            if (server == -Libc.EAGAIN) {
+                // More ranks have come at once than the kernel queues for a listener.
+                loop.after(RETRY_MILLIS, this::relayWaiting);
+                return;
+            }
             if (server < 0) {
                 fail("cannot be joined to its PMIx server: " + new SystemCallException("connect", -server).reason());
                 return;
             }
             Client client = waiting.removeLast();
-            relays.add(new Relay(loop, client.fd, client.opening, server, relays::remove));
+            var relay = new Relay(loop, client.fd, client.opening, server, closed -> hungUp(client.rank, closed));
+            relays.add(relay);
+            relayOfRank.put(client.rank, relay);
+            hangUps.forget(client.rank);
         }
     }
 
-    /** Blames the node's first rank: which one connected is inside libpmix's wire format. */
+    private void hungUp(int rank, Relay relay) {
+        relays.remove(relay);
+        if (relayOfRank.remove(rank, relay) && unfinalized.contains(rank)) {
+            hangUps.add(rank, true);
+        }
+    }
+
+    /** For trouble that concerns all the node's ranks, and is put down to the first. */
     private void fail(String reason) {
         if (!failed) {
             failed = true;

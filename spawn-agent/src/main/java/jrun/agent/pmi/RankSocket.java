@@ -16,10 +16,12 @@ final class RankSocket implements Inlet.Sink {
     private final Session session;
     private final Inlet inlet;
     private final Outlet outlet;
+    private final Runnable onHangUp;
     private boolean closed;
     private boolean muted;
 
-    RankSocket(EventLoop loop, int fd, NodeServer server, int rank) {
+    RankSocket(EventLoop loop, int fd, NodeServer server, int rank, Runnable onHangUp) {
+        this.onHangUp = onHangUp;
         this.loop = loop;
         this.fd = fd;
         outlet = new Outlet(loop, fd, () -> {});
@@ -35,6 +37,7 @@ final class RankSocket implements Inlet.Sink {
     @Override
     public void ended() {
         close();
+        onHangUp.run();
     }
 
     /** Replays what the rank sent before it was known. {@code greeted} says that its first line has been answered. */

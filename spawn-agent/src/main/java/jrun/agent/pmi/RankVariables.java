@@ -17,6 +17,9 @@ final class RankVariables {
             "PMI_JOBID",
             "PMI_KVSNAME",
             "PMI_SPAWNED",
+            // These make Intel MPI load another launcher's PMI client. Its own mpirun ignores them too.
+            "I_MPI_PMI_LIBRARY",
+            "I_MPI_PMI2",
             "PMIX_ID",
             "PMIX_SERVER_",
             "PMIX_SYSTEM_TMPDIR",
@@ -51,8 +54,7 @@ final class RankVariables {
         for (JobSpec.Rank rank : spec.ranks()) {
             localRanks.put(rank.rank(), localRanks.size());
         }
-        if (localRanks.size() > Runtime.getRuntime().availableProcessors()) {
-            // Waiting ranks then yield the processor.
+        if (JobDescription.isOversubscribed(spec)) {
             defaults.put("OMPI_MCA_mpi_oversubscribe", "1");
         }
     }
@@ -107,7 +109,9 @@ final class RankVariables {
     }
 
     private static boolean isStale(String name) {
-        if (name.startsWith("PMI") || name.startsWith("OMPI_")) {
+        if (name.equals("I_MPI_PMI")) {
+            return true;
+        } else if (name.contains("PMI") || (name.startsWith("OMPI_") && !name.endsWith("_stream_buffering"))) {
             for (String prefix : STALE) {
                 if (name.startsWith(prefix)) {
                     return true;

@@ -61,6 +61,10 @@ final class Relay {
         up.received(opening, opening.length);
     }
 
+    void drain() {
+        up.inlet.drain();
+    }
+
     void close() {
         if (!closed) {
             closed = true;

@@ -2,8 +2,11 @@ package jrun.agent.pmi;
 
 import java.nio.ByteBuffer;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
 import jrun.agent.cleanup.SharedMemory;
+import jrun.linux.Child;
 import jrun.linux.Entropy;
 import jrun.linux.EventLoop;
 import jrun.linux.Fd;
@@ -21,12 +24,20 @@ final class WireService {
     private final NodeServer server;
     private final Map<Integer, RankSocket> sockets = new HashMap<>();
     private final Map<String, Integer> rankOfId = new HashMap<>();
+    private final HangUps hangUps = new HangUps();
+    private final Set<Integer> contacted = new HashSet<>();
     private @Nullable Doorway doorway;
 
     WireService(EventLoop loop, JobSpec spec, PmiOwner owner) {
         this.loop = loop;
         this.spec = spec;
-        server = new NodeServer(spec, new HubLink(spec, owner, 0));
+        server = new NodeServer(spec, new HubLink(spec, owner, 0), (rank, again) -> {
+            contacted.add(rank);
+            hangUps.forget(rank);
+            if (again) {
+                owner.refuseSecondInitializer(rank, false);
+            }
+        });
     }
 
     int connect(int rank, Map<String, String> environment) {
@@ -34,10 +45,10 @@ final class WireService {
             offerPort(rank, environment);
             return -1;
         }
-        environment.put("PMI_FD", "3");
+        environment.put("PMI_FD", Integer.toString(Child.EXTRA_DESCRIPTOR));
         Fd.Pair ends = Fd.socketPair();
         Fd.makeNonBlocking(ends.read());
-        sockets.put(rank, new RankSocket(loop, ends.read(), server, rank));
+        sockets.put(rank, serve(ends.read(), rank));
         return ends.write();
     }
 
@@ -46,6 +57,10 @@ final class WireService {
         if (socket != null) {
             socket.drain();
         }
+    }
+
+    long nanosSinceHangUp(int rank) {
+        return hangUps.nanosSince(rank);
     }
 
     void deliver(PmiMessage message) {
@@ -62,11 +77,19 @@ final class WireService {
             doorway.close();
         }
         if (server.hasUnfinishedRanks()) {
-            SharedMemory.removeLeftovers(spec.name(), server.broadcasts());
+            SharedMemory.removeLeftovers(spec.id(), server.broadcasts());
         }
     }
 
-    /** The id is all that tells a rank from a stranger, so it is random. */
+    private RankSocket serve(int fd, int rank) {
+        return new RankSocket(loop, fd, server, rank, () -> {
+            if (server.isUnfinished(rank) || !contacted.contains(rank)) {
+                hangUps.add(rank, contacted.contains(rank));
+            }
+        });
+    }
+
+    /** The id is random, so that a rank of the user's other job cannot pass for this one's by mistake. */
     private void offerPort(int rank, Map<String, String> environment) {
         if (doorway == null) {
             doorway = new Doorway(
@@ -90,7 +113,7 @@ final class WireService {
             if (rank != null) {
                 // A rank connects anew for each MPI session.
                 exited(rank);
-                var socket = new RankSocket(loop, visitor.take(), server, rank);
+                var socket = serve(visitor.take(), rank);
                 RankSocket earlier = sockets.put(rank, socket);
                 if (earlier != null) {
                     earlier.close();

@@ -2,6 +2,7 @@ package jrun.agent.uplink;
 
 import java.io.IOException;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -44,6 +45,7 @@ public final class Uplink {
     private @Nullable Sideline sideline;
     private @Nullable Route chosen;
     private @Nullable Liveness liveness;
+    private int probe = -1;
 
     public Uplink(EventLoop loop, Ticket ticket, Map<String, String> environment) {
         this.loop = loop;
@@ -150,22 +152,48 @@ public final class Uplink {
 
     private Liveness livenessOf(Route route) {
         if (route.fd() != 0) {
-            return new Liveness(ticket.lostMillis(), Sockets.localPort(route.fd()), ticket.port());
+            return new Liveness(
+                    ticket.lostMillis(), Sockets.localAddress(route.fd()).getPort(), ticket.port(), true);
         }
         return login.size() == 4
-                ? new Liveness(ticket.lostMillis(), Integer.parseInt(login.get(3)), Integer.parseInt(login.get(1)))
-                : new Liveness(ticket.lostMillis(), 0, 0);
+                ? new Liveness(
+                        ticket.lostMillis(), Integer.parseInt(login.get(3)), Integer.parseInt(login.get(1)), false)
+                : new Liveness(ticket.lostMillis(), 0, 0, false);
     }
 
     private void scheduleBeat(Route route, Liveness peer) {
-        loop.after(peer.intervalMillis(), () -> {
+        loop.after(Liveness.intervalMillis(ticket.lostMillis()), () -> {
+            endProbe(peer);
             if (peer.isLost(TcpTable::read)) {
                 route.ended();
             } else {
                 route.send(new FromAgent.Heartbeat());
+                if (peer.wantsProbe()) {
+                    startProbe(route, peer);
+                }
                 scheduleBeat(route, peer);
             }
         });
+    }
+
+    private void startProbe(Route route, Liveness peer) {
+        InetSocketAddress coordinator = Sockets.peerAddress(route.fd());
+        probe = coordinator == null
+                ? -1
+                : Sockets.connect(coordinator.getAddress().getAddress(), ticket.port());
+        if (probe >= 0) {
+            loop.onWritable(probe, () -> endProbe(peer));
+        }
+    }
+
+    private void endProbe(Liveness peer) {
+        if (probe >= 0) {
+            if (Sockets.peerAddress(probe) != null) {
+                peer.probeSucceeded();
+            }
+            loop.close(probe);
+            probe = -1;
+        }
     }
 
     private NodeAgent agent() {

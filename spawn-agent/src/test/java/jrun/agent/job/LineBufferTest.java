@@ -21,11 +21,13 @@ class LineBufferTest {
                 bytes[i] = read.get(i);
             }
             in.write(bytes, 0, read.size());
-            byte[] lines = buffer.add(bytes, read.size());
+            buffer.add(bytes, read.size());
+            byte[] lines = pieces(buffer);
             assertThat(lines.length == 0 || lines[lines.length - 1] == '\n').isTrue();
             out.writeBytes(lines);
         }
-        byte[] rest = buffer.take();
+        buffer.release();
+        byte[] rest = pieces(buffer);
         assertThat(rest).doesNotContain('\n');
         out.writeBytes(rest);
         assertThat(out.toByteArray()).isEqualTo(in.toByteArray());
@@ -34,8 +36,28 @@ class LineBufferTest {
     @Test
     void aLineIsHeldUpToTheLimitAndNoFurther() {
         var buffer = new LineBuffer();
-        assertThat(buffer.add(new byte[LineBuffer.MAX_LINE], LineBuffer.MAX_LINE))
-                .isEmpty();
-        assertThat(buffer.add(new byte[1], 1).length).isEqualTo(LineBuffer.MAX_LINE + 1);
+        buffer.add(new byte[LineBuffer.MAX_LINE], LineBuffer.MAX_LINE);
+        assertThat(pieces(buffer)).isEmpty();
+        buffer.add(new byte[1], 1);
+        assertThat(pieces(buffer).length).isEqualTo(LineBuffer.MAX_LINE + 1);
+    }
+
+    @Test
+    void theRestOfALineThatHasBeenBegunIsNotHeld() {
+        var buffer = new LineBuffer();
+        buffer.add(new byte[] {'a'}, 1);
+        buffer.release();
+        buffer.add(new byte[] {'b'}, 1);
+        buffer.add(new byte[] {'\n', 'c'}, 2);
+
+        assertThat(pieces(buffer)).containsExactly('a', 'b', '\n');
+    }
+
+    private static byte[] pieces(LineBuffer buffer) {
+        var bytes = new ByteArrayOutputStream();
+        while (buffer.hasPiece()) {
+            bytes.writeBytes(buffer.nextPiece());
+        }
+        return bytes.toByteArray();
     }
 }

@@ -1,0 +1,100 @@
+package jrun.agent.job;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import jrun.agent.cleanup.Mark;
+import jrun.linux.Births;
+import jrun.linux.Fd;
+import jrun.linux.Proc;
+import jrun.linux.ProcessStat;
+import jrun.pmi.node.Violation;
+
+/** Every process of a job on this node: its ranks, and all that they have started. */
+final class JobProcesses {
+    /** Programs that only pass text on, and end by themselves when its writer does. */
+    private static final Set<String> TEXT_TOOLS = Set.of(
+            "tee", "cat", "sed", "awk", "gawk", "mawk", "grep", "tr", "cut", "sort", "uniq", "ts", "gzip", "pigz",
+            "bzip2", "xz", "zstd", "logger");
+
+    private static final int FILE_TYPE = 0xF000;
+    private static final int FIFO = 0x1000;
+
+    final Mark mark;
+    private final Births births = Births.fromNow();
+    private final Set<String> stdinPipes = new HashSet<>();
+
+    JobProcesses(Mark mark) {
+        this.mark = mark;
+    }
+
+    List<ProcessStat> living() {
+        return mark.bearers(births);
+    }
+
+    /** Notes that this pipe brings jrun's stdin, so that its reader is not taken for a filter. */
+    void addStdin(int fd) {
+        stdinPipes.add(Proc.link("/proc/self/fd/" + fd));
+    }
+
+    /** The processes that read another's output, as in {@code exec > >(sort)}, and their descendants. */
+    List<ProcessStat> filters(List<ProcessStat> living) {
+        var pids = new HashSet<Integer>();
+        living.stream().filter(this::readsPipe).forEach(process -> pids.add(process.pid()));
+        for (int known = 0; known < pids.size(); ) {
+            known = pids.size();
+            living.stream().filter(process -> pids.contains(process.parent())).forEach(child -> pids.add(child.pid()));
+        }
+        return living.stream().filter(process -> pids.contains(process.pid())).toList();
+    }
+
+    boolean hasUnreadInput(ProcessStat process) {
+        int fd = readsPipe(process) ? Fd.openWithoutWaiting(stdinOf(process)) : -1;
+        boolean unread = fd >= 0 && Fd.available(fd) > 0;
+        Fd.close(fd);
+        return unread;
+    }
+
+    /** As the tee in {@code solver | tee log}. Without it, the solver would die of SIGPIPE as it saves. */
+    boolean passesTextOn(ProcessStat process) {
+        return TEXT_TOOLS.contains(process.name()) && readsPipe(process);
+    }
+
+    /** The processes that a rank's variables have reached, oldest first. */
+    List<ProcessStat> ofRank(int rank) {
+        return living().stream()
+                .filter(process -> process.variables().contains("JRUN_RANK=" + rank))
+                .sorted(Comparator.comparingLong(ProcessStat::startTicks).thenComparingInt(ProcessStat::pid))
+                .toList();
+    }
+
+    /** "sleep, tail": without pids, so that the same words from many hosts fold. */
+    static String names(List<ProcessStat> processes) {
+        return Violation.printable(processes.stream()
+                .map(ProcessStat::name)
+                .filter(name -> !name.isEmpty())
+                .distinct()
+                .sorted()
+                .limit(8)
+                .collect(Collectors.joining(", ")));
+    }
+
+    private boolean readsPipe(ProcessStat process) {
+        try {
+            return !stdinPipes.contains(Proc.link(stdinOf(process)))
+                    && Files.getAttribute(Path.of(stdinOf(process)), "unix:mode") instanceof Integer mode
+                    && (mode & FILE_TYPE) == FIFO;
+        } catch (IOException closedOrGone) {
+            return false;
+        }
+    }
+
+    private static String stdinOf(ProcessStat process) {
+        return "/proc/" + process.pid() + "/fd/0";
+    }
+}
