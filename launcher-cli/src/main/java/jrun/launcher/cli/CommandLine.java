@@ -9,6 +9,8 @@ import java.util.List;
 import jrun.launcher.caller.Caller;
 import jrun.launcher.config.ConfigFile;
 import jrun.launcher.config.Defaults;
+import jrun.launcher.config.ForeignVariables;
+import jrun.launcher.config.Ignored;
 import jrun.launcher.config.Option;
 import jrun.launcher.config.Segment;
 import jrun.launcher.config.Setting;
@@ -34,13 +36,16 @@ public final class CommandLine {
 
     private final CallerFiles files;
     private final String systemFile;
-    private final HostChoice hostChoice;
+    private final List<Host> poolHosts;
     private final KnownNames knownNames;
+    private final Ignored ignored = new Ignored();
+    private final ForeignVariables foreign;
 
     CommandLine(Caller caller, List<Host> poolHosts, String systemFile) {
         this.files = new CallerFiles(caller);
         this.systemFile = systemFile;
-        this.hostChoice = new HostChoice(files, poolHosts);
+        this.poolHosts = poolHosts;
+        this.foreign = new ForeignVariables(files, ignored);
         this.knownNames = new KnownNames(files, poolHosts);
     }
 
@@ -93,9 +98,36 @@ public final class CommandLine {
             throw noProgram(scanner.shared);
         }
         settings = settings.with(scanner.shared);
-        JobRequest job = new JobBuilder(files, hostChoice, settings).build(programs);
+        settings = settings.with(foreign.read(settings.all(Option.MCA)));
         boolean cold = settings.wins(Option.COLD, Option.KEEP);
-        return new Command.Run(job, access(settings), settings.isOn(Option.SHOW), cold, keep(settings));
+        var hostChoice = new HostChoice(files, cold ? List.of() : poolHosts, ignored);
+        settings = withoutBanOnUncountedSlots(settings, hostChoice);
+        JobRequest job = new JobBuilder(files, hostChoice, settings).build(programs);
+        for (JobRequest.Program program : job.programs()) {
+            foreign.checkForRanks(program.variables());
+        }
+        return new Command.Run(
+                job, access(settings), settings.isOn(Option.SHOW), cold, keep(settings), ignored.warning());
+    }
+
+    /**
+     * Open MPI gives a host without a count a slot for each core, and jrun gives it one. There, Open MPI's ban on
+     * sharing slots would refuse jobs that its own launcher runs.
+     */
+    private Settings withoutBanOnUncountedSlots(Settings settings, HostChoice hostChoice) {
+        List<Setting> sharing = settings.all(Option.OVERSUBSCRIBE);
+        if (sharing.isEmpty()
+                || sharing.getLast().isOn()
+                || !sharing.getLast().source().isOtherLaunchers()
+                || settings.isOn(Option.PPN)) {
+            return settings;
+        }
+        HostList hosts = hostChoice.choose(settings);
+        if (hosts.slots().size() > hosts.hosts().size()) {
+            return settings;
+        }
+        ignored.add(sharing.getLast().place(), "the hosts have no slot counts; give some, or use --no-oversubscribe");
+        return settings.without(sharing.getLast());
     }
 
     private static UsageException noProgram(List<Setting> typed) {
@@ -161,7 +193,7 @@ public final class CommandLine {
                     settings.isOn(Option.STACKS),
                     settings.isOn(Option.JSON));
         }
-        return onHosts(subcommand, settings, operands, line.contains("--"));
+        return onHosts(subcommand, settings.with(foreign.read(List.of())), operands, line.contains("--"));
     }
 
     private Command onHosts(Subcommand subcommand, Settings settings, List<String> operands, boolean endsInProgram) {
@@ -176,13 +208,19 @@ public final class CommandLine {
         for (String operand : operands) {
             named.add(new Setting(Option.HOSTS, operand, Source.COMMAND_LINE, Scanner.POSITIONAL));
         }
-        HostList hosts = hostChoice.choose(settings.with(named));
+        HostList hosts = new HostChoice(files, poolHosts, ignored).choose(settings.with(named));
         if (subcommand == Subcommand.DOCTOR) {
             return new Command.Doctor(
-                    hosts.hosts(), access(settings), program, settings.isOn(Option.QUIET), settings.isOn(Option.JSON));
+                    hosts.hosts(),
+                    access(settings),
+                    program,
+                    settings.isOn(Option.QUIET),
+                    settings.isOn(Option.JSON),
+                    ignored.warning());
         }
         List<Host> slots = hosts.slots().stream().map(JobRequest.Slot::host).toList();
-        return new Command.Up(hosts.hosts(), access(settings), settings.time(Option.IDLE, IDLE), slots);
+        return new Command.Up(
+                hosts.hosts(), access(settings), settings.time(Option.IDLE, IDLE), slots, ignored.warning());
     }
 
     /** For doctor, whose hosts need no program after them, a name that is both is the host. */

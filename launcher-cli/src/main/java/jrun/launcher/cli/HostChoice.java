@@ -4,6 +4,7 @@ import java.nio.file.Files;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import jrun.launcher.config.Ignored;
 import jrun.launcher.config.Option;
 import jrun.launcher.config.Setting;
 import jrun.launcher.config.Setting.Source;
@@ -20,17 +21,22 @@ import org.jspecify.annotations.Nullable;
 final class HostChoice {
     private final CallerFiles files;
     private final List<Host> poolHosts;
+    private final Ignored ignored;
 
     /** A hostfile may be a pipe, which can be read only once. */
     private final Map<String, HostList> hostfiles = new HashMap<>();
 
-    HostChoice(CallerFiles files, List<Host> poolHosts) {
+    HostChoice(CallerFiles files, List<Host> poolHosts, Ignored ignored) {
         this.files = files;
         this.poolHosts = poolHosts;
+        this.ignored = ignored;
     }
 
     HostList choose(Settings settings) {
-        HostList hosts = find(settings);
+        return withSlots(find(settings));
+    }
+
+    private static HostList withSlots(HostList hosts) {
         if (hosts.slots().isEmpty()) {
             throw new UsageException("there is no host with a slot in " + hosts.source());
         }
@@ -40,7 +46,7 @@ final class HostChoice {
     private HostList find(Settings settings) {
         List<Setting> given = settings.all(Option.HOSTFILE, Option.HOSTS);
         // A standing default must not take a batch job to hosts outside its allocation.
-        if (given.isEmpty() || !given.getLast().source().beats(Source.USER_FILE)) {
+        if (given.isEmpty() || !given.getLast().source().beats(Source.OPEN_MPI_DEFAULT_HOSTS)) {
             HostList allocation = new Allocation(files).hosts();
             if (allocation != null) {
                 return allocation;
@@ -51,6 +57,21 @@ final class HostChoice {
                     ? HostList.of("this machine", List.of(Host.named(KnownNames.thisMachine())))
                     : HostList.of("the resident pool", poolHosts);
         }
+        Setting strongest = given.getLast();
+        // A bad HYDRA_HOST_FILE stays an error, as it is in Hydra and has always been in jrun.
+        if (!strongest.source().isOtherLaunchers() || strongest.place().equals("HYDRA_HOST_FILE")) {
+            return named(settings);
+        }
+        try {
+            return withSlots(named(settings));
+        } catch (UsageException unusable) {
+            String reason = String.valueOf(unusable.getMessage());
+            ignored.add(strongest.place(), reason.replace(strongest.place() + ": ", ""));
+            return find(settings.without(strongest));
+        }
+    }
+
+    private HostList named(Settings settings) {
         Setting file = settings.get(Option.HOSTFILE);
         List<Setting> lists = settings.strongest(Option.HOSTS);
         if (file != null

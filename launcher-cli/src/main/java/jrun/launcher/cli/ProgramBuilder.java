@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import jrun.launcher.config.ForeignVariables;
 import jrun.launcher.config.Option;
 import jrun.launcher.config.OtherLaunchers;
 import jrun.launcher.config.Setting;
@@ -23,11 +24,15 @@ record ProgramBuilder(CallerFiles files, Settings settings) {
         return new Program(command, files.absolute(directory == null ? "." : directory), inherited(), variables());
     }
 
+    /** Null if no option has a say, and {@code *} if one asks for every variable. */
     private @Nullable List<String> inherited() {
         Setting rule = settings.oneOf(
                 Option.ENVALL, Option.ENVNONE, Option.ENVLIST, Option.GENVALL, Option.GENVNONE, Option.GENVLIST);
-        if (rule == null || rule.option() == Option.ENVALL || rule.option() == Option.GENVALL) {
-            return null;
+        if (rule == null) {
+            return settings.isOn(Option.EXPORT) || settings.isOn(Option.EXPORT_ALL) ? List.of("*") : null;
+        }
+        if (rule.option() == Option.ENVALL || rule.option() == Option.GENVALL) {
+            return List.of("*");
         }
         var names = new ArrayList<String>();
         if (rule.option() == Option.ENVLIST || rule.option() == Option.GENVLIST) {
@@ -49,7 +54,8 @@ record ProgramBuilder(CallerFiles files, Settings settings) {
                 passOn(text, variables);
             } else {
                 String name = text.substring(0, equals);
-                variables.put(setting.option() == Option.MCA ? mcaVariable(name) : name, text.substring(equals + 1));
+                String value = text.substring(equals + 1);
+                variables.put(setting.option() == Option.MCA ? mcaVariable(name, value) : name, value);
             }
         }
         return variables;
@@ -65,8 +71,8 @@ record ProgramBuilder(CallerFiles files, Settings settings) {
         });
     }
 
-    private static String mcaVariable(String parameter) {
-        if (OtherLaunchers.isLauncherParameter(parameter)) {
+    private static String mcaVariable(String parameter, String value) {
+        if (OtherLaunchers.isLauncherParameter(parameter) && ForeignVariables.hasNoEffect(parameter, value)) {
             throw new UsageException("--mca " + parameter + " is not supported, as it tunes Open MPI's own launcher;"
                     + " see --ssh-command, --ssh-option, --iface, --map-by and --bind-to");
         }

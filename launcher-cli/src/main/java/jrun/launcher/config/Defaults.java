@@ -9,7 +9,7 @@ import jrun.launcher.config.Setting.Source;
 import jrun.launcher.request.CallerFiles;
 import jrun.launcher.request.UsageException;
 
-/** The values that options have before the command line is read: from the site's file, the user's, and variables. */
+/** The values that options have before the command line is read: from the site's file, the user's, and JRUN_*. */
 public final class Defaults {
     public static final String SYSTEM_FILE = "/etc/jrun/config.yaml";
 
@@ -37,10 +37,7 @@ public final class Defaults {
             addFile(files, directory + "/jrun/config.yaml", Source.USER_FILE, settings);
         }
         environment.forEach((name, value) -> {
-            Option theirs = OtherLaunchers.VARIABLES.get(name);
-            if (theirs != null && !value.isEmpty()) {
-                settings.add(new Setting(theirs, value, Source.OTHER_LAUNCHERS_VARIABLE, name));
-            } else if (name.startsWith("JRUN_") && !value.isEmpty() && !NOT_OPTIONS.contains(name)) {
+            if (name.startsWith("JRUN_") && !value.isEmpty() && !NOT_OPTIONS.contains(name)) {
                 addVariable(name, value, settings);
             }
         });

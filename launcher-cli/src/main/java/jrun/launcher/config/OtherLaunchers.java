@@ -1,19 +1,13 @@
 package jrun.launcher.config;
 
+import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import jrun.launcher.request.Text;
 import org.jspecify.annotations.Nullable;
 
 /** What users bring from mpirun_rsh, Hydra and Open MPI that is not in the table of options. */
 public final class OtherLaunchers {
-    /** Their variables that mean what one of jrun's options means. */
-    static final Map<String, Option> VARIABLES = Map.of(
-            "MPIEXEC_TIMEOUT", Option.TIMEOUT,
-            "MV2_MPIRUN_TIMEOUT", Option.CONNECT_TIMEOUT,
-            "MPIEXEC_PORT_RANGE", Option.PORT,
-            "HYDRA_HOST_FILE", Option.HOSTFILE,
-            "MV2_UNIVERSE_SIZE", Option.USIZE);
+    static final String USE_BINDING = "use --bind-to or --cpus-per-rank";
 
     private OtherLaunchers() {}
 
@@ -49,6 +43,7 @@ public final class OtherLaunchers {
             case "path", "prefix" -> "ranks get the caller's PATH and LD_LIBRARY_PATH, so set those";
             case "prtemca", "pmixmca", "omca" -> "for the remote shell use --ssh-command, and for the library --mca";
             case "enable-recovery", "continuous" -> "use --keep-going";
+            case "with-ft" -> "jrun has no fault tolerance for Open MPI, so run such a job with its mpirun";
             case "get-stack-traces", "report-state-on-timeout" -> "--timeout always reports states and stacks";
             case "d", "debug-daemons" -> "use --verbose";
             case "profile" -> "use --timing";
@@ -62,12 +57,21 @@ public final class OtherLaunchers {
         };
     }
 
-    /** Whether an MCA parameter is for Open MPI's launcher, so that setting it for the ranks would do nothing. */
+    /** Whether an MCA parameter decides how Open MPI's launcher starts and places ranks. */
     public static boolean isLauncherParameter(String name) {
         return switch (name.split("_", -1)[0]) {
             case "plm", "ras", "rmaps", "routed", "oob", "odls", "iof", "prte" -> true;
             default -> name.equals("orte_rsh_agent") || name.startsWith("hwloc_base_binding");
         };
+    }
+
+    static boolean startsWithAny(String name, List<String> prefixes) {
+        for (String prefix : prefixes) {
+            if (name.startsWith(prefix)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** jrun's word for a value that they spell another way. */

@@ -19,15 +19,23 @@ public record Setting(Option option, String text, Source source, String place, M
     public enum Source {
         SYSTEM_FILE,
         USER_FILE,
+        /** Open MPI's default hostfile or host list. Like the files, it yields to a scheduler's allocation. */
+        OPEN_MPI_DEFAULT_HOSTS,
         OTHER_LAUNCHERS_VARIABLE,
         VARIABLE,
         JOB_FILE,
         JOB_FILE_PROGRAM,
+        /** An option spelled as a parameter of Open MPI's launcher, with {@code --mca}. */
+        MCA_OPTION,
         COMMAND_LINE,
         COMMAND_LINE_PROGRAM;
 
         public boolean beats(Source other) {
             return compareTo(other) > 0;
+        }
+
+        public boolean isOtherLaunchers() {
+            return this == OPEN_MPI_DEFAULT_HOSTS || this == OTHER_LAUNCHERS_VARIABLE || this == MCA_OPTION;
         }
 
         public boolean isTyped() {

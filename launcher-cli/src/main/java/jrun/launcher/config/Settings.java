@@ -23,6 +23,14 @@ public final class Settings {
         return new Settings(merged);
     }
 
+    /** Leaves out everything that the variable or option behind this setting has given. */
+    public Settings without(Setting unwanted) {
+        var kept = new ArrayList<>(weakestFirst);
+        kept.removeIf(setting ->
+                setting.source() == unwanted.source() && setting.place().equals(unwanted.place()));
+        return new Settings(kept);
+    }
+
     /** Every value of these options, with the one that wins last. */
     public List<Setting> all(Option... options) {
         List<Option> wanted = List.of(options);

@@ -6,6 +6,11 @@ import org.jspecify.annotations.Nullable;
 
 /** One run of {@code jrun}. */
 public sealed interface Command {
+    /** What to tell the user on stderr before the command is carried out. */
+    default @Nullable String warning() {
+        return null;
+    }
+
     /** Prints text on stdout: help, the version. */
     record Print(String text) implements Command {}
 
@@ -21,7 +26,9 @@ public sealed interface Command {
             Access access,
             boolean show,
             boolean cold,
-            @Nullable Duration keep) implements Command {}
+            @Nullable Duration keep,
+            @Nullable String warning)
+            implements Command {}
 
     /**
      * Starts a resident pool.
@@ -29,13 +36,24 @@ public sealed interface Command {
      * @param hosts each host once
      * @param slots each host once for every slot, in order: what later jobs that name no hosts are placed on
      */
-    record Up(List<Host> hosts, Access access, Duration idle, List<Host> slots) implements Command {}
+    record Up(
+            List<Host> hosts,
+            Access access,
+            Duration idle,
+            List<Host> slots,
+            @Nullable String warning) implements Command {}
 
     record Down() implements Command {}
 
     /** Describes running jobs, or the one whose id starts with {@code job}. */
     record Status(@Nullable String job, boolean watch, boolean kvs, boolean stacks, boolean json) implements Command {}
 
-    record Doctor(List<Host> hosts, Access access, @Nullable String program, boolean quiet, boolean json)
+    record Doctor(
+            List<Host> hosts,
+            Access access,
+            @Nullable String program,
+            boolean quiet,
+            boolean json,
+            @Nullable String warning)
             implements Command {}
 }

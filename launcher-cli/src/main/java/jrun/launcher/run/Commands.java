@@ -30,6 +30,7 @@ public final class Commands {
     public static int run(
             Command command, Function<Access, Coordinator> coordinators, CallerProcess caller, Console console)
             throws IOException {
+        warn(command, console);
         if (command instanceof Command.Run run && !run.show()) {
             return coordinators.apply(run.access()).run(run.job(), run.access(), caller, console);
         } else if (command instanceof Command.Run run) {
@@ -44,6 +45,13 @@ public final class Commands {
         }
         console.sync();
         return 0;
+    }
+
+    public static void warn(Command command, Console console) {
+        String warning = command.warning();
+        if (warning != null) {
+            console.say(warning);
+        }
     }
 
     /** Turns whatever goes wrong into a message and an exit status. */

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import jrun.launcher.hosts.KnownNames;
 import jrun.launcher.request.Command;
 import jrun.launcher.request.Host;
 import jrun.launcher.request.JobRequest;
@@ -68,9 +69,28 @@ class ConfigurationTest {
         assertThat(run.keep()).isNull();
         assertThat(run.job().binding()).isEqualTo(Binding.NONE);
         assertThat(run.access().sshOptions()).containsExactly("A=flag", "A=file");
-        assertThat(run.job().programs().getFirst().inherited()).isNull();
+        assertThat(run.job().programs().getFirst().inherited()).containsExactly("*");
         assertThat(user.job("--no-label -H x ./app").streams().label()).isEqualTo(JobRequest.Label.NONE);
         assertThat(user.run("--no-keep -H x ./app").keep()).isNull();
+    }
+
+    @Test
+    void askingForAllVariablesDiffersFromNotAsking() {
+        for (String option : List.of("-envall", "-genvall", "-export", "-export-all")) {
+            assertThat(user.job(option + " ./app").programs().getFirst().inherited())
+                    .containsExactly("*");
+        }
+        assertThat(user.job("./app").programs().getFirst().inherited()).isNull();
+        assertThat(user.job("-export -envlist A ./app").programs().getFirst().inherited())
+                .containsExactly("A");
+    }
+
+    @Test
+    void aColdJobLeavesThePoolsHostsAlone() {
+        user.pool = List.of(Host.named("pooled"));
+
+        assertThat(user.placement("./app")).isEqualTo("pooled");
+        assertThat(user.placement("--cold ./app")).isEqualTo(KnownNames.thisMachine());
     }
 
     @Test
