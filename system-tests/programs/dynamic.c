@@ -5,6 +5,7 @@
  *   spawn HOST DIR  two children on HOST in DIR, which print where they are
  *   multiple        one child of each of two programs, which print their arguments
  *   doomed          a child that exits with 9
+ *   place N INFO    N children with the info KEY=VALUE;KEY=VALUE, whose hosts are printed in rank order
  */
 #include <mpi.h>
 #include <stdio.h>
@@ -20,6 +21,11 @@ static void child(MPI_Comm parent, int argc, char **argv) {
     char host[256], directory[4096];
     if (strcmp(argv[1], "doomed") == 0) exit(9);
     gethostname(host, sizeof host);
+    if (strcmp(argv[1], "place") == 0) {
+        MPI_Send(host, sizeof host, MPI_CHAR, 0, 0, parent);
+        MPI_Comm_disconnect(&parent);
+        return;
+    }
     MPI_Comm_get_attr(MPI_COMM_WORLD, MPI_APPNUM, &appnum, &found);
     MPI_Bcast(&token, 1, MPI_INT, 0, parent);
     if (strcmp(argv[1], "where") == 0) {
@@ -50,6 +56,30 @@ static void spawn(char *role, const char *host, const char *directory) {
     MPI_Comm_spawn(self, (char *[]){role, NULL}, 2, info, 0, MPI_COMM_WORLD, &children, MPI_ERRCODES_IGNORE);
     MPI_Info_free(&info);
     talk_to(children, "spawn");
+}
+
+static void place(int count, char *pairs) {
+    MPI_Comm children;
+    MPI_Info info;
+    MPI_Info_create(&info);
+    for (char *key = strtok(pairs, "="); key; key = strtok(NULL, "=")) {
+        char *value = strtok(NULL, ";");
+        if (value) MPI_Info_set(info, key, value);
+    }
+    MPI_Comm_spawn(self, (char *[]){"place", NULL}, count, info, 0, MPI_COMM_WORLD, &children, MPI_ERRCODES_IGNORE);
+    MPI_Info_free(&info);
+    if (rank == 0) {
+        char host[256];
+        MPI_Comm_remote_size(children, &count);
+        printf("children on");
+        for (int i = 0; i < count; i++) {
+            MPI_Recv(host, sizeof host, MPI_CHAR, i, 0, children, MPI_STATUS_IGNORE);
+            printf(" %s", host);
+        }
+        printf("\n");
+        fflush(stdout);
+    }
+    MPI_Comm_disconnect(&children);
 }
 
 static void spawn_multiple(void) {
@@ -98,6 +128,9 @@ int main(int argc, char **argv) {
             names();
         } else if (strcmp(argv[i], "spawn") == 0) {
             spawn("where", argv[i + 1], argv[i + 2]);
+            i += 2;
+        } else if (strcmp(argv[i], "place") == 0) {
+            place(atoi(argv[i + 1]), argv[i + 2]);
             i += 2;
         } else if (strcmp(argv[i], "multiple") == 0) {
             spawn_multiple();

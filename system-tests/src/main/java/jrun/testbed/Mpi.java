@@ -51,6 +51,20 @@ public enum Mpi {
                 : Map.of();
     }
 
+    /** The same, and the library kept to TCP: it then starts sooner, and MPICH's spawns between hosts do not hang. */
+    public Map<String, String> environmentOnTcp() {
+        return switch (this) {
+            case MPICH_5 -> Map.of("MPIR_CVAR_CH4_NETMOD", "ofi", "FI_PROVIDER", "tcp");
+            case OPEN_MPI_4, OPEN_MPI_5 ->
+                Map.of(
+                        "OMPI_MCA_pml", "ob1",
+                        "OMPI_MCA_btl", "self,tcp",
+                        "OMPI_MCA_osc", "^ucx",
+                        "OMPI_MCA_mpi_yield_when_idle", "1");
+            default -> environment();
+        };
+    }
+
     /** Builds {@code programs/NAME.c}, once for each site. */
     public Path build(Site site, String name) throws IOException {
         if (!conda) {
