@@ -33,7 +33,7 @@ class OwnLimitsIT extends ClusterTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"-v 500000, ulimit -v", "-d 100000, ulimit -d", "-n 32, ulimit -n"})
+    @CsvSource({"-v 500000, ulimit -v", "-d 100000, ulimit -d", "-n 32, ulimit -n", "-u 20, ulimit -u"})
     void aLimitThatIsTooLowIsNamed(String limit, String name) throws IOException {
         shell("ulimit " + limit + "; jrun -H head,node1 true")
                 .run()
@@ -64,6 +64,7 @@ class OwnLimitsIT extends ClusterTest {
 
         shell(gone + "-wdir /usr pwd").run().exited(0).printed("/usr", "/usr");
         shell(gone + "pwd").run().exited(125).says("gone does not exist");
+        shell(gone + "--lost-timeout 9 pwd").run().exited(125).says("gone does not exist");
     }
 
     @Test

@@ -21,6 +21,8 @@ import jrun.launcher.request.UsageException;
  * hosts; this looks at what each word names.
  */
 final class HostOrProgram {
+    private static final int LONGEST_LINE = 1000;
+
     private final CallerFiles files;
     private final KnownNames knownNames;
     private final Settings options;
@@ -213,6 +215,7 @@ final class HostOrProgram {
         var line = new ArrayList<>(
                 hosts == 0 ? List.of("--") : List.of("-hosts", String.join(",", words.subList(0, hosts))));
         line.addAll(words.subList(hosts, words.size()));
-        return "\n  jrun [options] " + ShellWords.join(line);
+        String text = ShellWords.join(line);
+        return "\n  jrun [options] " + (text.length() > LONGEST_LINE ? text.substring(0, LONGEST_LINE) + "..." : text);
     }
 }

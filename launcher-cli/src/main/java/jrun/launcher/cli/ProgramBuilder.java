@@ -24,15 +24,15 @@ record ProgramBuilder(CallerFiles files, Settings settings) {
         return new Program(command, files.absolute(directory == null ? "." : directory), inherited(), variables());
     }
 
-    /** Null if no option has a say, and {@code *} if one asks for every variable. */
+    /** Null if no option has a say. */
     private @Nullable List<String> inherited() {
         Setting rule = settings.oneOf(
                 Option.ENVALL, Option.ENVNONE, Option.ENVLIST, Option.GENVALL, Option.GENVNONE, Option.GENVLIST);
         if (rule == null) {
-            return settings.isOn(Option.EXPORT) || settings.isOn(Option.EXPORT_ALL) ? List.of("*") : null;
+            return settings.isOn(Option.EXPORT) || settings.isOn(Option.EXPORT_ALL) ? Program.EVERY_VARIABLE : null;
         }
         if (rule.option() == Option.ENVALL || rule.option() == Option.GENVALL) {
-            return List.of("*");
+            return Program.EVERY_VARIABLE;
         }
         var names = new ArrayList<String>();
         if (rule.option() == Option.ENVLIST || rule.option() == Option.GENVLIST) {

@@ -173,6 +173,7 @@ final class ResidentPool {
 
     private int execute(Command command, CallerProcess caller, Console console) throws IOException {
         if (command instanceof Command.Up up) {
+            Commands.warn(up, console);
             return up(up, caller, console);
         } else if (command instanceof Command.Run run && !run.show() && run.keep() != null) {
             open(run.access());

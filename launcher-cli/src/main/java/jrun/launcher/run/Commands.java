@@ -74,6 +74,15 @@ public final class Commands {
 
     public static int reportBug(Console console, Throwable bug) {
         Throwable cause = bug.getCause() == null ? bug : bug.getCause();
+        String message = String.valueOf(cause.getMessage());
+        if (message.contains("unable to create native thread")) {
+            console.say(
+                    "cannot start another thread\nRaise the limit on processes (ulimit -u) or on virtual memory (ulimit -v).");
+            return Failure.CANNOT_LAUNCH;
+        } else if (message.contains("Too many open files")) {
+            console.say("too many open files\nRaise the limit on them (ulimit -n), or use a smaller --fanout.");
+            return Failure.CANNOT_LAUNCH;
+        }
         StackTraceElement[] stack = cause.getStackTrace();
         console.say("internal error in build " + Installation.build() + ": " + cause
                 + (stack.length == 0 ? "" : " (" + stack[0] + ")"));

@@ -12,7 +12,7 @@ import jrun.protocol.HostRanges;
 
 /** Works out each local rank's processors and GPUs. */
 public final class Binder {
-    /** MVAPICH and Intel MPI pin ranks by themselves in MPI_Init, which would undo the binding. */
+    /** MVAPICH and Open MPI pin ranks in MPI_Init, and a nested Intel mpirun would, which would undo the binding. */
     public static final Map<String, String> ALREADY_BOUND = Map.of(
             "MV2_ENABLE_AFFINITY", "0",
             "MVP_ENABLE_AFFINITY", "0",

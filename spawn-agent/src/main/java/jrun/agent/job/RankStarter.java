@@ -174,7 +174,7 @@ final class RankStarter {
         if (needed > limit) {
             throw new Refusal(
                     Refusal.CANNOT_LAUNCH,
-                    spec.ranks().size() + " ranks need " + needed + " file descriptors, and the hard limit is " + limit
+                    "the ranks need " + needed + " file descriptors, and the hard limit is " + limit
                             + "\nRaise it (ulimit -Hn), or run fewer ranks on each host.");
         }
     }
