@@ -6,13 +6,13 @@ import jrun.launcher.caller.CallerProcess;
 import jrun.launcher.caller.OwnConsole;
 import jrun.launcher.cli.CommandLine;
 import jrun.launcher.pool.Loop;
-import jrun.launcher.request.Access;
+import jrun.launcher.request.BootstrapOptions;
 import jrun.launcher.request.Command;
 import jrun.launcher.resident.Client;
 import jrun.launcher.resident.ControlSocket;
 import jrun.launcher.resident.PoolHosts;
 import jrun.launcher.resident.PoolStarter;
-import jrun.launcher.resident.Sockets;
+import jrun.launcher.resident.SocketRegistry;
 import jrun.launcher.run.Commands;
 import jrun.launcher.run.Coordinator;
 import jrun.launcher.status.StatusService;
@@ -61,7 +61,7 @@ public final class Main {
             if (command instanceof Command.Up || (command instanceof Command.Run run && run.keep() != null)) {
                 PoolStarter.ensure(environment);
             }
-            int status = Sockets.anyPool()
+            int status = SocketRegistry.anyPool()
                     ? Client.offer(argumentCount, Codec.toBytes(Command.class, command), console)
                     : Client.DECLINED;
             if (status != Client.DECLINED) {
@@ -80,8 +80,8 @@ public final class Main {
         }
     }
 
-    private Coordinator open(Access access) {
-        Sockets.removeDead();
+    private Coordinator open(BootstrapOptions access) {
+        SocketRegistry.removeDead();
         var loop = new Loop(this::crash);
         var own = new Coordinator(access, loop);
         coordinator = own;
@@ -92,7 +92,8 @@ public final class Main {
     private synchronized void listen(Coordinator own) {
         try {
             if (!closed) {
-                socket = new ControlSocket(Sockets.JOB, (type, client) -> StatusService.answer(client, own, false));
+                socket = new ControlSocket(
+                        SocketRegistry.JOB, (type, client) -> StatusService.answer(client, own, false));
             }
         } catch (IOException noDirectory) {
             // The job does not need it. jrun status says what is wrong with the directory.

@@ -2,7 +2,7 @@ package jrun.launcher;
 
 import java.util.function.Consumer;
 import jrun.agent.AgentMain;
-import jrun.agent.Sideline;
+import jrun.agent.RelayHandler;
 import jrun.launcher.pool.Loop;
 import jrun.launcher.pool.Relay;
 import jrun.linux.Proc;
@@ -10,7 +10,7 @@ import jrun.protocol.FromAgent;
 import jrun.protocol.ToAgent;
 
 /** A spawn agent that also starts other agents, and relays for them. */
-public final class RelayMain implements Sideline {
+public final class RelayMain implements RelayHandler {
     private final Relay relay;
 
     private RelayMain(Consumer<FromAgent> coordinator) {

@@ -8,10 +8,10 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import jrun.pmi.hub.SpawnRequest;
 import jrun.protocol.FromAgent;
-import jrun.protocol.Parentage;
 import jrun.protocol.Phase;
 import jrun.protocol.PhaseChange;
 import jrun.protocol.PmiChoice;
+import jrun.protocol.SpawnParent;
 import org.junit.jupiter.api.Test;
 
 class Pmi1Test {
@@ -98,7 +98,7 @@ class Pmi1Test {
         assertThat(job.send(1, block.formatted(2, "a") + block.formatted(3, "b")))
                 .isEmpty();
         SpawnRequest request = job.spawns.getFirst();
-        assertThat(request.parentage()).isEqualTo(new Parentage("job", 1, Map.of("PORT", "p q")));
+        assertThat(request.parent()).isEqualTo(new SpawnParent("job", 1, Map.of("PORT", "p q")));
         assertThat(request.programs())
                 .containsExactly(
                         new SpawnRequest.Program(List.of("a", "two words"), 2, Map.of("wdir", "/a b"), Map.of()),

@@ -51,7 +51,7 @@ class Pmi2Test {
                 framed("cmd=spawn;ncmds=2;preputcount=1;ppkey0=P;ppval0=q;"
                         + "subcmd=a;maxprocs=2;argc=1;argv0=x;infokeycount=1;infokey0=host;infoval0=h;"
                         + "subcmd=b;maxprocs=1;argc=0;"));
-        assertThat(job.spawns.getFirst().parentage().preput()).isEqualTo(Map.of("P", "q"));
+        assertThat(job.spawns.getFirst().parent().preput()).isEqualTo(Map.of("P", "q"));
         assertThat(job.spawns.getFirst().programs())
                 .containsExactly(
                         new SpawnRequest.Program(List.of("a", "x"), 2, Map.of("host", "h"), Map.of()),

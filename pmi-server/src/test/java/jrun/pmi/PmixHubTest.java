@@ -47,7 +47,7 @@ class PmixHubTest implements HubOwner {
         assertThat(outcome.data()).containsExactlyInAnyOrder(0, 2, 10, 11);
         for (int[] at : arrivals) {
             List<PmiMessage> messages = sentTo(at[0], at[1]);
-            assertThat(((PmiMessage.Introduction) messages.getFirst()).job()).isEqualTo(at[0] == 0 ? "b" : "a");
+            assertThat(((PmiMessage.NamespaceInfo) messages.getFirst()).job()).isEqualTo(at[0] == 0 ? "b" : "a");
             assertThat(messages.getLast()).isSameAs(outcome);
         }
     }

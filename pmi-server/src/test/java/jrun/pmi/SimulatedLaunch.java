@@ -16,8 +16,8 @@ import jrun.pmi.node.NodeServer;
 import jrun.pmi.node.ServerOwner;
 import jrun.pmi.wire.Session;
 import jrun.protocol.Binding;
+import jrun.protocol.CallerAttributes;
 import jrun.protocol.FromAgent;
-import jrun.protocol.Inheritance;
 import jrun.protocol.JobSpec;
 import jrun.protocol.Layout;
 import jrun.protocol.PhaseChange;
@@ -54,7 +54,7 @@ final class SimulatedLaunch implements HubOwner {
             ranksByNode.get(nodeOfRank[rank]).add(new JobSpec.Rank(rank, 0, false, JobSpec.Wrapper.NONE, Map.of()));
         }
         var settings = new JobSpec.Settings(
-                new Inheritance(0, 0, 0, 0),
+                new CallerAttributes(0, 0, 0, 0),
                 false,
                 Binding.NONE,
                 choice,
@@ -129,7 +129,7 @@ final class SimulatedLaunch implements HubOwner {
             }
 
             @Override
-            public void report(FromAgent.News news) {
+            public void report(FromAgent.JobEvent news) {
                 switch (news) {
                     case FromAgent.Pmi pmi -> inFlight.add(() -> hub.received(0, node, pmi.message()));
                     case FromAgent.Aborted abort -> aborts.add(abort);

@@ -14,14 +14,14 @@ import org.jspecify.annotations.Nullable;
  * @param parentage null unless MPI_Comm_spawn made the job
  */
 public record JobSpec(
-        int job,
+        int world,
         String name,
         Layout layout,
         int node,
         List<Rank> ranks,
         List<Program> programs,
         int universeSize,
-        @Nullable Parentage parentage,
+        @Nullable SpawnParent parent,
         Settings settings) {
 
     /**
@@ -68,7 +68,7 @@ public record JobSpec(
      * @param preload the programs and other files that follow, or none if nodes have their own
      */
     public record Settings(
-            Inheritance inheritance,
+            CallerAttributes attributes,
             boolean loginWins,
             Binding binding,
             PmiChoice pmi,

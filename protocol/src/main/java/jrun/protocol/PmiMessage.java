@@ -16,7 +16,7 @@ public sealed interface PmiMessage {
     record Gathered(String key, byte @Nullable [] data, int serial) implements PmiMessage {}
 
     /** Describes another job, before the first message that concerns it. */
-    record Introduction(String job, Layout layout) implements PmiMessage {}
+    record NamespaceInfo(String job, Layout layout) implements PmiMessage {}
 
     /** The first of a node's ranks to begin with PMIx, or the first to begin with PMI-1 or PMI-2. */
     record Speaks(int rank, boolean pmix) implements PmiMessage {}

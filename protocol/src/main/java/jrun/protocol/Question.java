@@ -6,16 +6,16 @@ import java.util.List;
 /** What the coordinator can ask an agent about its node. Each has a {@link Reply} of the same name. */
 public sealed interface Question {
     /** The keys that a job's ranks have published. */
-    record Keys(int job) implements Question {}
+    record Keys(int world) implements Question {}
 
     /** What a job's ranks are doing, as far as /proc tells. */
-    record Activities(int job) implements Question {}
+    record Activities(int world) implements Question {}
 
     /** The only question that touches the ranks: each is stopped for a moment. */
-    record Stacks(int job, Duration budget) implements Question {}
+    record Stacks(int world, Duration budget) implements Question {}
 
     /** The TCP connections that a job's ranks try to open, and get no answer to. */
-    record Connections(int job) implements Question {}
+    record Connections(int world) implements Question {}
 
     /** The node's limits and devices, and the addresses that these names have there. */
     record Node(List<String> names) implements Question {}

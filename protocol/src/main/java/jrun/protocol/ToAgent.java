@@ -27,30 +27,30 @@ public sealed interface ToAgent {
     record Parcel(int agent, ToAgent message) {}
 
     /** A message for one job, ignored once that job is done. */
-    record ForJob(int job, Order order) implements ToAgent {}
+    record ForWorld(int world, JobCommand order) implements ToAgent {}
 
     /** What to do with a job. */
-    sealed interface Order {}
+    sealed interface JobCommand {}
 
-    record Start() implements Order {}
+    record Start() implements JobCommand {}
 
     /** Bytes for the ranks that read stdin; none marks its end. */
-    record Input(byte[] bytes) implements Order {}
+    record Input(byte[] bytes) implements JobCommand {}
 
     /** The next bytes of the job's files, answered like {@code Input}. {@code Prepared} waits for the last. */
-    record Preload(byte[] bytes) implements Order {}
+    record Preload(byte[] bytes) implements JobCommand {}
 
     /** This many bytes of output have been written out, so as many more may be sent. */
-    record OutputTaken(int bytes) implements Order {}
+    record OutputTaken(int bytes) implements JobCommand {}
 
     /** Other output waits for the end of this stream's line, so send its next piece whatever the window. */
-    record ContinueLine(int rank, boolean stderr) implements Order {}
+    record ContinueLine(int rank, boolean stderr) implements JobCommand {}
 
     /** Pass a signal on; the job continues. */
-    record Signal(int signal) implements Order {}
+    record Signal(int signal) implements JobCommand {}
 
     /** End the job with this signal. */
-    record End(int signal) implements Order {}
+    record End(int signal) implements JobCommand {}
 
-    record Pmi(PmiMessage message) implements Order {}
+    record Pmi(PmiMessage message) implements JobCommand {}
 }

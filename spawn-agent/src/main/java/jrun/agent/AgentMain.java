@@ -23,9 +23,9 @@ public final class AgentMain {
     }
 
     /** Serves and exits. The sideline is given a way to the coordinator that any thread may use. */
-    public static void run(Function<Consumer<FromAgent>, Sideline> sidelines) {
+    public static void run(Function<Consumer<FromAgent>, RelayHandler> relayHandlers) {
         try {
-            serve(sidelines);
+            serve(relayHandlers);
         } catch (IOException | RuntimeException | Error failure) {
             die(failure);
         }
@@ -36,10 +36,10 @@ public final class AgentMain {
     /** The watchdog ends the ranks. */
     public static void die(Throwable failure) {
         System.err.println(failure instanceof IOException ? failure.getMessage() : failure.toString());
-        Runtime.getRuntime().halt(Refusal.CANNOT_LAUNCH);
+        Runtime.getRuntime().halt(LaunchException.CANNOT_LAUNCH);
     }
 
-    private static void serve(Function<Consumer<FromAgent>, Sideline> sidelines) throws IOException {
+    private static void serve(Function<Consumer<FromAgent>, RelayHandler> relayHandlers) throws IOException {
         // The coordinator sends nothing more until the agent has spoken, so the buffer swallows nothing.
         String line = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8)).readLine();
         if (line == null) {
@@ -53,10 +53,10 @@ public final class AgentMain {
         var login = new NodeLogin(Proc.environment(), Limit.OPEN_FILES.soft());
         var uplink = new Uplink(loop, Ticket.parse(line), login.environment());
         var agent = new NodeAgent(loop, login, uplink::send);
-        Sideline sideline = sidelines.apply(message -> loop.execute(() -> uplink.send(message)));
-        uplink.open(agent, sideline);
+        RelayHandler relayHandler = relayHandlers.apply(message -> loop.execute(() -> uplink.send(message)));
+        uplink.open(agent, relayHandler);
         loop.run();
-        sideline.close();
+        relayHandler.close();
         uplink.requireCheckedIn();
     }
 }

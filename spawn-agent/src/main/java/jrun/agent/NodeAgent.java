@@ -41,15 +41,15 @@ public final class NodeAgent {
 
     public void receive(ToAgent message) {
         switch (message) {
-            case ToAgent.ForJob(int number, ToAgent.Order order) -> {
+            case ToAgent.ForWorld(int number, ToAgent.JobCommand order) -> {
                 NodeJob job = jobs.get(number);
                 if (job != null) {
                     job.obey(order);
                 }
             }
             case ToAgent.Prepare(JobSpec spec) -> {
-                var job = new NodeJob(spec, services, news -> report(spec.job(), news));
-                jobs.put(spec.job(), job);
+                var job = new NodeJob(spec, services, news -> report(spec.world(), news));
+                jobs.put(spec.world(), job);
                 job.prepare();
             }
             case ToAgent.Ask ask ->
@@ -78,10 +78,10 @@ public final class NodeAgent {
         services.watchdog().release();
     }
 
-    private void report(int job, FromAgent.News news) {
-        coordinator.accept(new FromAgent.OfJob(job, System.nanoTime(), news));
+    private void report(int world, FromAgent.JobEvent news) {
+        coordinator.accept(new FromAgent.OfWorld(world, System.nanoTime(), news));
         if (news instanceof FromAgent.Done) {
-            jobs.remove(job);
+            jobs.remove(world);
             stopIfDone();
         }
     }

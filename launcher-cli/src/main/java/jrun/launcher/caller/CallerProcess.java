@@ -5,7 +5,7 @@ import java.util.Map;
 import jrun.linux.Limit;
 import jrun.linux.OsText;
 import jrun.linux.Proc;
-import jrun.protocol.Inheritance;
+import jrun.protocol.CallerAttributes;
 
 /**
  * The caller as /proc shows it. That is the only place where a JVM's arguments and environment are still exact bytes,
@@ -14,7 +14,7 @@ import jrun.protocol.Inheritance;
 public record CallerProcess(
         String pid,
         Caller caller,
-        Inheritance inheritance,
+        CallerAttributes attributes,
         boolean stdinIsEmpty,
         boolean stdoutIsTerminal,
         boolean stderrIsTerminal,
@@ -30,7 +30,7 @@ public record CallerProcess(
                 environment,
                 environment.getOrDefault("PWD", "/"));
         String limits = Proc.text("/proc/" + pid + "/limits");
-        var inheritance = new Inheritance(
+        var attributes = new CallerAttributes(
                 Integer.parseInt(Proc.field(Proc.text("/proc/" + pid + "/status"), "Umask:"), 8),
                 softLimit(limits, "Max stack size"),
                 softLimit(limits, "Max core file size"),
@@ -38,7 +38,7 @@ public record CallerProcess(
         return new CallerProcess(
                 pid,
                 caller,
-                inheritance,
+                attributes,
                 Proc.link("/proc/" + pid + "/fd/0").equals("/dev/null"),
                 isTerminal(pid, 1),
                 isTerminal(pid, 2),

@@ -10,7 +10,7 @@ import jrun.launcher.caller.Caller;
 import jrun.launcher.config.ConfigFile;
 import jrun.launcher.config.Defaults;
 import jrun.launcher.config.ForeignVariables;
-import jrun.launcher.config.Ignored;
+import jrun.launcher.config.IgnoredVariables;
 import jrun.launcher.config.Option;
 import jrun.launcher.config.Segment;
 import jrun.launcher.config.Setting;
@@ -20,7 +20,7 @@ import jrun.launcher.config.ShellWords;
 import jrun.launcher.config.Subcommand;
 import jrun.launcher.hosts.HostList;
 import jrun.launcher.hosts.KnownNames;
-import jrun.launcher.request.Access;
+import jrun.launcher.request.BootstrapOptions;
 import jrun.launcher.request.CallerFiles;
 import jrun.launcher.request.Command;
 import jrun.launcher.request.Host;
@@ -38,7 +38,7 @@ public final class CommandLine {
     private final String systemFile;
     private final List<Host> poolHosts;
     private final KnownNames knownNames;
-    private final Ignored ignored = new Ignored();
+    private final IgnoredVariables ignored = new IgnoredVariables();
     private final ForeignVariables foreign;
 
     CommandLine(Caller caller, List<Host> poolHosts, String systemFile) {
@@ -245,17 +245,18 @@ public final class CommandLine {
         return typed.isOn(Option.VERSION) ? new Command.Print(Version.TEXT) : null;
     }
 
-    private static Access access(Settings settings) {
+    private static BootstrapOptions access(Settings settings) {
         Setting chosen = settings.get(Option.LAUNCHER);
-        Access.Launcher launcher = chosen == null ? Access.Launcher.AUTO : chosen.choice(Access.Launcher.values());
+        BootstrapOptions.Launcher launcher =
+                chosen == null ? BootstrapOptions.Launcher.AUTO : chosen.choice(BootstrapOptions.Launcher.values());
         // Only the system's ssh can honour these two, so either one chooses it.
         boolean tuned = settings.isOn(Option.SSH_COMMAND) || settings.isOn(Option.SSH_OPTION);
         if (tuned
-                && (launcher == Access.Launcher.AUTO
-                        || launcher == Access.Launcher.SSH
+                && (launcher == BootstrapOptions.Launcher.AUTO
+                        || launcher == BootstrapOptions.Launcher.SSH
                         || settings.wins(Option.SSH_COMMAND, Option.LAUNCHER)
                         || settings.wins(Option.SSH_OPTION, Option.LAUNCHER))) {
-            launcher = Access.Launcher.SSH;
+            launcher = BootstrapOptions.Launcher.SSH;
         }
         // ssh keeps the first value that it is given for an option, so the strongest source goes first.
         List<Setting> given = settings.all(Option.SSH_OPTION);
@@ -264,7 +265,7 @@ public final class CommandLine {
         given.forEach(setting -> sshOptions.add(setting.text()));
         String sshCommand = settings.text(Option.SSH_COMMAND);
         Setting ports = settings.get(Option.PORT);
-        return new Access(
+        return new BootstrapOptions(
                 launcher,
                 sshCommand == null ? List.of() : ShellWords.split(sshCommand),
                 sshOptions,
@@ -273,10 +274,10 @@ public final class CommandLine {
                 ports == null ? 0 : ports.firstPort(),
                 ports == null ? 0 : ports.lastPort(),
                 settings.time(Option.CONNECT_TIMEOUT, CONNECT_TIMEOUT),
-                settings.time(Option.LOST_TIMEOUT, Access.LOST_TIMEOUT),
+                settings.time(Option.LOST_TIMEOUT, BootstrapOptions.LOST_TIMEOUT),
                 settings.wins(Option.FASTSSH, Option.FANOUT)
                         ? FASTSSH_FANOUT
-                        : settings.number(Option.FANOUT, Access.FANOUT),
+                        : settings.number(Option.FANOUT, BootstrapOptions.FANOUT),
                 settings.isOn(Option.VERBOSE));
     }
 }

@@ -4,7 +4,7 @@ import java.nio.file.Files;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import jrun.launcher.config.Ignored;
+import jrun.launcher.config.IgnoredVariables;
 import jrun.launcher.config.Option;
 import jrun.launcher.config.Setting;
 import jrun.launcher.config.Setting.Source;
@@ -21,12 +21,12 @@ import org.jspecify.annotations.Nullable;
 final class HostChoice {
     private final CallerFiles files;
     private final List<Host> poolHosts;
-    private final Ignored ignored;
+    private final IgnoredVariables ignored;
 
     /** A hostfile may be a pipe, which can be read only once. */
     private final Map<String, HostList> hostfiles = new HashMap<>();
 
-    HostChoice(CallerFiles files, List<Host> poolHosts, Ignored ignored) {
+    HostChoice(CallerFiles files, List<Host> poolHosts, IgnoredVariables ignored) {
         this.files = files;
         this.poolHosts = poolHosts;
         this.ignored = ignored;

@@ -12,7 +12,7 @@ import jrun.launcher.config.Segment;
 import jrun.launcher.config.Setting;
 import jrun.launcher.config.Settings;
 import jrun.launcher.hosts.HostList;
-import jrun.launcher.hosts.Placement;
+import jrun.launcher.hosts.SlotCursor;
 import jrun.launcher.request.CallerFiles;
 import jrun.launcher.request.Host;
 import jrun.launcher.request.JobRequest;
@@ -39,7 +39,7 @@ final class JobBuilder {
     private final Settings settings;
 
     /** Programs that name the same hosts share a placement, so that each goes on where the last stopped. */
-    private final Map<String, Placement> placements = new LinkedHashMap<>();
+    private final Map<String, SlotCursor> placements = new LinkedHashMap<>();
 
     private final HostList offered = new HostList("the job");
     private final Map<Host, Integer> ranksByHost = new HashMap<>();
@@ -66,7 +66,7 @@ final class JobBuilder {
         }
         List<Slot> slots = offered.slots();
         var sources = new LinkedHashSet<String>();
-        for (Placement placement : placements.values()) {
+        for (SlotCursor placement : placements.values()) {
             sources.add(placement.source());
         }
         return new JobRequest(
@@ -85,7 +85,7 @@ final class JobBuilder {
     }
 
     private void place(Segment segment, Settings own, int wanted, int program) {
-        Placement placement = placement(own);
+        SlotCursor placement = placement(own);
         int count = wanted > 0 ? wanted : placement.free();
         if (count <= 0) {
             throw new UsageException("no slot is left for " + segment.command().getFirst()
@@ -104,18 +104,18 @@ final class JobBuilder {
         }
     }
 
-    private Placement placement(Settings own) {
+    private SlotCursor placement(Settings own) {
         var key = new StringBuilder();
         for (Option option : List.of(Option.HOSTFILE, Option.HOSTS, Option.PPN)) {
             for (Setting setting : own.strongest(option)) {
                 key.append(option.key() + "=" + setting.text() + setting.hostVariables() + "\n");
             }
         }
-        Placement placement = placements.get(key.toString());
+        SlotCursor placement = placements.get(key.toString());
         if (placement == null) {
             Setting mapping = settings.get(Option.MAP_BY);
             boolean byNode = mapping != null && mapping.is("node");
-            placement = new Placement(hostChoice.choose(own), own.number(Option.PPN, 0), byNode, ranksByHost);
+            placement = new SlotCursor(hostChoice.choose(own), own.number(Option.PPN, 0), byNode, ranksByHost);
             placements.put(key.toString(), placement);
             offered.addAll(placement.slots());
         }

@@ -28,14 +28,14 @@ public final class ForeignVariables {
 
     private final CallerFiles files;
     private final Map<String, String> environment;
-    private final Ignored ignored;
+    private final IgnoredVariables ignored;
 
     /** The variables that have been dealt with, and their values. */
     private final Map<String, String> seen = new LinkedHashMap<>();
 
     private final Map<Option, Setting> obeyed = new LinkedHashMap<>();
 
-    public ForeignVariables(CallerFiles files, Ignored ignored) {
+    public ForeignVariables(CallerFiles files, IgnoredVariables ignored) {
         this.files = files;
         this.environment = files.caller().environment();
         this.ignored = ignored;

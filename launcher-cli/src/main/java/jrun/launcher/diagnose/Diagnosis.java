@@ -9,14 +9,14 @@ import java.util.Objects;
 import java.util.regex.Pattern;
 import jrun.launcher.caller.Console;
 import jrun.launcher.diagnose.format.Colours;
-import jrun.launcher.diagnose.format.Words;
+import jrun.launcher.diagnose.format.Format;
 import jrun.launcher.doctor.NodeChecks;
 import jrun.launcher.job.Failure;
 import jrun.launcher.job.RankView;
 import jrun.launcher.job.Snapshot;
 import jrun.launcher.request.JobRequest;
 import jrun.launcher.run.RunningJob;
-import jrun.launcher.streams.LastWords;
+import jrun.launcher.streams.StderrTails;
 import jrun.protocol.Phase;
 import jrun.protocol.RankActivity;
 import jrun.protocol.RankStack;
@@ -48,19 +48,19 @@ final class Diagnosis {
         this.callerEnvironment = callerEnvironment;
     }
 
-    Probe probe(Snapshot snapshot) {
-        return new Probe(job, snapshot, PATIENCE);
+    JobInspector inspector(Snapshot snapshot) {
+        return new JobInspector(job, snapshot, PATIENCE);
     }
 
     /** Ctrl-Z stops every rank, and a resident coordinator runs on. */
-    boolean isSuspended(Probe probe) {
-        Collection<RankActivity> ranks = probe.activities().values();
+    boolean isSuspended(JobInspector inspector) {
+        Collection<RankActivity> ranks = inspector.activities().values();
         return !ranks.isEmpty() && ranks.stream().allMatch(rank -> rank.state() == RankActivity.State.STOPPED);
     }
 
     /** Only the first report checks the hosts and says what to do next. */
-    String ofHang(Probe probe, HangReport report, boolean first) {
-        Snapshot snapshot = probe.snapshot();
+    String ofHang(JobInspector inspector, HangReport report, boolean first) {
+        Snapshot snapshot = inspector.snapshot();
         Stall stall = Stall.in(snapshot);
         String headline = stall == null
                 ? "the job's ranks cannot reach each other"
@@ -68,8 +68,8 @@ final class Diagnosis {
         boolean hasRanks = stall == null || stall.isInMpi();
         return headline + "\n" + report.text()
                 + (first && hasRanks
-                        ? nodeChecks(probe, false) + "The job goes on. To see where each rank is: jrun status --stacks "
-                                + snapshot.id()
+                        ? nodeChecks(inspector, false)
+                                + "The job goes on. To see where each rank is: jrun status --stacks " + snapshot.id()
                         : "");
     }
 
@@ -79,27 +79,27 @@ final class Diagnosis {
         if (snapshot.ending() || snapshot.nowNanos() - snapshot.progressNanos() < STUCK_NANOS) {
             return "";
         }
-        var probe = new Probe(job, snapshot, HASTE);
-        HangReport report = HangReport.of(probe);
+        var inspector = new JobInspector(job, snapshot, HASTE);
+        HangReport report = HangReport.of(inspector);
         return report.isEmpty()
                 ? ""
                 : "interrupted after " + quiet(snapshot) + " with no progress in start-up\n" + report.text()
-                        + checksIfInMpi(probe);
+                        + checksIfInMpi(inspector);
     }
 
     String ofTimeout(Snapshot snapshot) {
-        Probe probe = probe(snapshot);
-        Map<RankView, RankStack> stacks = probe.stacks(STACK_BUDGET);
+        JobInspector inspector = inspector(snapshot);
+        Map<RankView, RankStack> stacks = inspector.stacks(STACK_BUDGET);
         return full(
                 "the job has reached its time limit (--timeout "
                         + seconds(request.ending().timeout()) + ")",
-                probe,
+                inspector,
                 stacks);
     }
 
     /** PMI does not say when MPI_Init returns, so past the exchange the stacks decide. */
     InitVerdict ofInitTimeout(Snapshot snapshot) {
-        Probe probe = probe(snapshot);
+        JobInspector inspector = inspector(snapshot);
         List<RankView> first = snapshot.worlds().getFirst().ranks();
         boolean contacted = first.stream().anyMatch(Stall::hasContacted);
         Stall stall = Stall.in(snapshot);
@@ -108,19 +108,20 @@ final class Diagnosis {
             return new InitVerdict(null, false);
         } else if (!stalled
                 && !contacted
-                && probe.activities().values().stream().noneMatch(RankActivity::mpiLoaded)) {
+                && inspector.activities().values().stream().noneMatch(RankActivity::mpiLoaded)) {
             return new InitVerdict(null, true);
         }
         String option = "--init-timeout " + seconds(request.ending().initTimeout());
-        Map<RankView, RankStack> stacks = probe.stacks(STACK_BUDGET);
+        Map<RankView, RankStack> stacks = inspector.stacks(STACK_BUDGET);
         if (stalled
                 || !contacted
                 || !inMpiInit(stacks).stream().allMatch(rank -> rank.world() > 0)
-                || !probe.stuckConnections().isEmpty()) {
-            return new InitVerdict(full("start-up has reached its time limit (" + option + ")", probe, stacks), false);
+                || !inspector.stuckConnections().isEmpty()) {
+            return new InitVerdict(
+                    full("start-up has reached its time limit (" + option + ")", inspector, stacks), false);
         } else if (stacks.values().stream().allMatch(stack -> !stack.trouble().isEmpty()) && !job.awaitEnd(0)) {
             job.write(Console.formatted(option + " cannot tell whether MPI_Init has returned, so the job goes on\n"
-                    + StackTree.troubles(stacks) + String.join("\n", probe.silence())));
+                    + StackTree.troubles(stacks) + String.join("\n", inspector.silence())));
         }
         return new InitVerdict(null, false);
     }
@@ -137,7 +138,7 @@ final class Diagnosis {
                     .findFirst()
                     .orElse(null);
             if (leaver != null && !request.ending().keepGoing()) {
-                List<RankView> waiting = probe(snapshot).stacks(STACK_BUDGET).entrySet().stream()
+                List<RankView> waiting = inspector(snapshot).stacks(STACK_BUDGET).entrySet().stream()
                         .filter(stack ->
                                 stack.getKey().world() == leaver.world() && StackTree.isInMpi(stack.getValue()))
                         .map(Map.Entry::getKey)
@@ -145,7 +146,7 @@ final class Diagnosis {
                 if (!waiting.isEmpty()) {
                     return new Failure.PmiFailed(
                             leaver,
-                            "exited with 0 without calling MPI_Finalize, and " + Words.who(waiting)
+                            "exited with 0 without calling MPI_Finalize, and " + Format.who(waiting)
                                     + " would wait for it inside MPI for ever");
                 }
             }
@@ -154,33 +155,33 @@ final class Diagnosis {
     }
 
     /** What the hosts have to do with it, or an empty string. */
-    String ofFailure(Failure.OfRank failure, LastWords lastWords) {
+    String ofFailure(Failure.OfRank failure, StderrTails stderrTails) {
         RankView rank = failure.rank();
-        String words = lastWords.of(rank.world(), rank.rank()).text()
+        String words = stderrTails.of(rank.world(), rank.rank()).text()
                 + (failure instanceof Failure.Aborted abort ? abort.message() : "");
         boolean inInit =
                 rank.startUp() || Pattern.compile(INIT_WORDS).matcher(words).find();
         boolean perhaps = rank.phase() == Phase.CONTACTED || rank.phase() == Phase.PAST_BARRIER;
-        if (failure instanceof Failure.Deserted || !(inInit || perhaps)) {
+        if (failure instanceof Failure.MissedBarrier || !(inInit || perhaps)) {
             return "";
         }
-        var probe = new Probe(job, job.snapshot(), PATIENCE);
+        var inspector = new JobInspector(job, job.snapshot(), PATIENCE);
         // Across hosts, a rank that has not reached the first barrier is still in MPI_Init.
-        inInit |= rank.phase() == Phase.CONTACTED && probe.hasSeveralHosts();
-        return nodeChecks(probe, !inInit);
+        inInit |= rank.phase() == Phase.CONTACTED && inspector.hasSeveralHosts();
+        return nodeChecks(inspector, !inInit);
     }
 
-    private String full(String headline, Probe probe, Map<RankView, RankStack> stacks) {
+    private String full(String headline, JobInspector inspector, Map<RankView, RankStack> stacks) {
         List<RankView> inInit = inMpiInit(stacks);
-        boolean stalled = Stall.in(probe.snapshot()) != null;
-        return headline + "\n" + HangReport.ofEveryRank(probe).text()
+        boolean stalled = Stall.in(inspector.snapshot()) != null;
+        return headline + "\n" + HangReport.ofEveryRank(inspector).text()
                 + (stalled || inInit.isEmpty()
                         ? ""
-                        : Words.who(inInit) + (inInit.size() == 1 ? " is" : " are") + " still in MPI_Init\n")
+                        : Format.who(inInit) + (inInit.size() == 1 ? " is" : " are") + " still in MPI_Init\n")
                 + (stacks.isEmpty()
                         ? ""
                         : "Stacks:\n" + StackTree.render(stacks, Colours.NONE).indent(2))
-                + (stalled ? checksIfInMpi(probe) : inInit.isEmpty() ? "" : nodeChecks(probe, false));
+                + (stalled ? checksIfInMpi(inspector) : inInit.isEmpty() ? "" : nodeChecks(inspector, false));
     }
 
     private static List<RankView> inMpiInit(Map<RankView, RankStack> stacks) {
@@ -190,20 +191,20 @@ final class Diagnosis {
                 .toList();
     }
 
-    private String checksIfInMpi(Probe probe) {
-        Stall stall = Stall.in(probe.snapshot());
-        return stall == null || stall.isInMpi() ? nodeChecks(probe, false) : "";
+    private String checksIfInMpi(JobInspector inspector) {
+        Stall stall = Stall.in(inspector.snapshot());
+        return stall == null || stall.isInMpi() ? nodeChecks(inspector, false) : "";
     }
 
-    private String nodeChecks(Probe probe, boolean failuresOnly) {
+    private String nodeChecks(JobInspector inspector, boolean failuresOnly) {
         var environment = new HashMap<>(callerEnvironment);
         environment.putAll(request.programs().getFirst().variables());
         environment.putAll(request.ranks().getFirst().slot().variables());
-        return NodeChecks.ofStartUp(probe.nodes(), environment, failuresOnly);
+        return NodeChecks.ofStartUp(inspector.nodes(), environment, failuresOnly);
     }
 
     private static String quiet(Snapshot snapshot) {
-        return Words.time(snapshot.nowNanos() - snapshot.progressNanos());
+        return Format.time(snapshot.nowNanos() - snapshot.progressNanos());
     }
 
     private static String seconds(@Nullable Duration limit) {

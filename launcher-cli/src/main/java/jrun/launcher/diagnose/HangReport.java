@@ -5,7 +5,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
-import jrun.launcher.diagnose.format.Words;
+import jrun.launcher.diagnose.format.Format;
 import jrun.launcher.job.RankView;
 import jrun.protocol.RankActivity;
 import org.jspecify.annotations.Nullable;
@@ -16,16 +16,16 @@ public final class HangReport {
 
     private final List<String> lines = new ArrayList<>();
     private final List<String> gist = new ArrayList<>();
-    private final Probe probe;
+    private final JobInspector inspector;
 
-    private HangReport(Probe probe) {
-        this.probe = probe;
+    private HangReport(JobInspector inspector) {
+        this.inspector = inspector;
     }
 
     /** Empty unless start-up is stalled or a rank is stuck connecting. It traces no process. */
-    public static HangReport of(Probe probe) {
-        var report = new HangReport(probe);
-        Stall stall = Stall.in(probe.snapshot());
+    public static HangReport of(JobInspector inspector) {
+        var report = new HangReport(inspector);
+        Stall stall = Stall.in(inspector.snapshot());
         if (stall != null) {
             report.describe(stall);
         }
@@ -37,13 +37,13 @@ public final class HangReport {
     }
 
     /** For a job that is being ended: where no stall shows, it describes every rank. */
-    static HangReport ofEveryRank(Probe probe) {
-        if (Stall.in(probe.snapshot()) != null) {
-            return of(probe);
+    static HangReport ofEveryRank(JobInspector inspector) {
+        if (Stall.in(inspector.snapshot()) != null) {
+            return of(inspector);
         }
-        var report = new HangReport(probe);
+        var report = new HangReport(inspector);
         report.describeRanks(
-                probe.ranks().stream().filter(rank -> rank.exit() == null).toList());
+                inspector.ranks().stream().filter(rank -> rank.exit() == null).toList());
         report.describeConnections();
         report.describeSilence();
         return report;
@@ -71,31 +71,31 @@ public final class HangReport {
         switch (stall.step()) {
             case LOGIN ->
                 add(
-                        "waiting for the login to " + Words.hosts(stall.late()),
+                        "waiting for the login to " + Format.hosts(stall.late()),
                         ": look for a host that is down, a slow name service or slow shell start-up files");
             case START -> {
                 // An agent that is stuck looking for the program answers nothing else either.
-                probe.activities();
+                inspector.activities();
                 add("hosts are looking for the program and its directory, which a stuck file system holds up", "");
             }
             case CONTACT, BARRIER -> {
-                probe.activities();
+                inspector.activities();
                 describeRanks(stall.late());
             }
         }
     }
 
     private void describeRanks(List<RankView> ranks) {
-        Map<RankView, RankActivity> activities = probe.activities();
+        Map<RankView, RankActivity> activities = inspector.activities();
         addGroups(
-                Words.groups(ranks, rank -> rank.phaseInWords() + state(activities.get(rank)))
+                Format.groups(ranks, rank -> rank.phaseInWords() + state(activities.get(rank)))
                         .values(),
                 group -> {
                     RankView first = group.getFirst();
                     long since =
                             group.stream().mapToLong(RankView::sinceNanos).max().orElseThrow();
-                    String who = Words.who(group) + (group.size() == 1 ? " has " : " have ");
-                    String time = Words.time(probe.snapshot().nowNanos() - since);
+                    String who = Format.who(group) + (group.size() == 1 ? " has " : " have ");
+                    String time = Format.time(inspector.snapshot().nowNanos() - since);
                     RankActivity activity = activities.get(first);
                     gist.add(who + first.phaseInWords() + state(activity));
                     lines.add(who
@@ -128,17 +128,17 @@ public final class HangReport {
         return more
                 + (activity.pid() == rank.pid()
                         ? ""
-                        : " (its child " + Words.printable(activity.name()) + ", pid " + activity.pid() + ")");
+                        : " (its child " + Format.printable(activity.name()) + ", pid " + activity.pid() + ")");
     }
 
     private void describeConnections() {
-        List<Probe.Stuck> stuck = probe.stuckConnections();
-        addGroups(Words.groups(stuck, Probe.Stuck::host).values(), group -> {
+        List<JobInspector.Stuck> stuck = inspector.stuckConnections();
+        addGroups(Format.groups(stuck, JobInspector.Stuck::host).values(), group -> {
             List<RankView> ranks =
-                    group.stream().map(Probe.Stuck::rank).distinct().toList();
-            Probe.Stuck first = group.getFirst();
+                    group.stream().map(JobInspector.Stuck::rank).distinct().toList();
+            JobInspector.Stuck first = group.getFirst();
             add(
-                    Words.who(ranks) + (ranks.size() == 1 ? " is" : " are") + " stuck connecting to " + first.host(),
+                    Format.who(ranks) + (ranks.size() == 1 ? " is" : " are") + " stuck connecting to " + first.host(),
                     ": no answer from " + first.endpoint().address() + " port "
                             + first.endpoint().port());
         });
@@ -149,7 +149,7 @@ public final class HangReport {
     }
 
     private void describeSilence() {
-        probe.silence().forEach(line -> add(line, ""));
+        inspector.silence().forEach(line -> add(line, ""));
     }
 
     private <T> void addGroups(Collection<List<T>> groups, Consumer<List<T>> describe) {

@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Pattern;
 import jrun.launcher.diagnose.format.Colours;
-import jrun.launcher.diagnose.format.Words;
+import jrun.launcher.diagnose.format.Format;
 import jrun.launcher.job.RankView;
 import jrun.protocol.RankStack;
 
@@ -35,12 +35,12 @@ public final class StackTree {
     /** Why ranks have no stack, a line for each reason. */
     static String troubles(Map<RankView, RankStack> stacks) {
         var text = new StringBuilder();
-        Words.groups(stacks.keySet(), rank -> Objects.requireNonNull(stacks.get(rank))
+        Format.groups(stacks.keySet(), rank -> Objects.requireNonNull(stacks.get(rank))
                         .trouble())
                 .forEach((trouble, ranks) -> text.append(
                         trouble.isEmpty()
                                 ? ""
-                                : "no stack of " + Words.who(ranks) + ": " + Words.printable(trouble) + "\n"));
+                                : "no stack of " + Format.who(ranks) + ": " + Format.printable(trouble) + "\n"));
         return text.toString();
     }
 
@@ -54,10 +54,10 @@ public final class StackTree {
 
     private void branches(List<RankView> ranks, int depth, String indent) {
         var branches =
-                new ArrayList<>(Words.groups(ranks, rank -> frame(rank, depth)).values());
+                new ArrayList<>(Format.groups(ranks, rank -> frame(rank, depth)).values());
         branches.sort(Comparator.comparingInt(branch -> -branch.size()));
         for (List<RankView> branch : branches) {
-            String who = Words.who(branch);
+            String who = Format.who(branch);
             boolean odd = 2 * branch.size() < branches.getFirst().size();
             text.append(indent)
                     .append(odd ? colours.yellow(who) : colours.bold(who))
@@ -77,7 +77,7 @@ public final class StackTree {
                 text.append(level == from ? indent + "(no deeper)\n" : "");
                 return;
             }
-            text.append(indent).append(Words.printable(frame)).append('\n');
+            text.append(indent).append(Format.printable(frame)).append('\n');
         }
     }
 

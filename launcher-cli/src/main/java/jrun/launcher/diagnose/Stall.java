@@ -2,7 +2,7 @@ package jrun.launcher.diagnose;
 
 import java.util.List;
 import java.util.function.Predicate;
-import jrun.launcher.diagnose.format.Words;
+import jrun.launcher.diagnose.format.Format;
 import jrun.launcher.job.RankView;
 import jrun.launcher.job.Snapshot;
 import jrun.protocol.Phase;
@@ -84,11 +84,11 @@ public record Stall(Step step, int size, List<RankView> waiting, List<RankView> 
 
     /** How far it has come, in a few words. */
     public String summary() {
-        String share = waiting.size() + " of " + Words.count(size, "rank");
+        String share = waiting.size() + " of " + Format.count(size, "rank");
         boolean one = waiting.size() == 1;
         return switch (step) {
             case LOGIN ->
-                hostCount(waiting) + " of " + Words.count(hostCount(waiting) + hostCount(late), "host")
+                hostCount(waiting) + " of " + Format.count(hostCount(waiting) + hostCount(late), "host")
                         + (hostCount(waiting) == 1 ? " has" : " have") + " checked in";
             case START -> share + (one ? " has" : " have") + " started";
             case CONTACT ->

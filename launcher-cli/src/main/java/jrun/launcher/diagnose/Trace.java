@@ -41,7 +41,7 @@ final class Trace {
                 Files.newOutputStream(file).close();
                 // A resident coordinator's own umask is not the caller's.
                 Files.setAttribute(
-                        file, "unix:mode", 0666 & ~caller.inheritance().umask());
+                        file, "unix:mode", 0666 & ~caller.attributes().umask());
             } else if (Files.isDirectory(file) || !Files.isWritable(file)) {
                 throw new IOException(Files.isDirectory(file) ? "it is a directory" : "permission denied");
             }
@@ -83,7 +83,7 @@ final class Trace {
     private Stream<Json> events(List<Milestone> lane, int process, int thread) {
         Milestone first = lane.getFirst();
         var events = new ArrayList<Json>();
-        events.add(label("thread_name", first.rank() < 0 ? "agent" : Journal.rankName(first), process, thread));
+        events.add(label("thread_name", first.rank() < 0 ? "agent" : LaunchLog.rankName(first), process, thread));
         Milestone open = null;
         for (Milestone step : lane) {
             if (step.kind() == Milestone.Kind.PMI_COMMAND) {
@@ -93,14 +93,14 @@ final class Trace {
                 continue;
             }
             if (open != null) {
-                events.add(event(Journal.inWords(open), "phase", open, process, thread)
+                events.add(event(LaunchLog.inWords(open), "phase", open, process, thread)
                         .with("ph", "X")
                         .with("dur", Math.max(0, micros(step) - micros(open))));
             }
             open = step;
         }
         if (open != null) {
-            events.add(instant(event(Journal.inWords(open), "phase", open, process, thread)));
+            events.add(instant(event(LaunchLog.inWords(open), "phase", open, process, thread)));
         }
         return events.stream();
     }

@@ -2,7 +2,7 @@ package jrun.launcher.doctor;
 
 import java.util.List;
 import java.util.Map;
-import jrun.launcher.diagnose.format.Words;
+import jrun.launcher.diagnose.format.Format;
 
 /** Compares hosts' clocks with this one's. */
 final class ClockCheck {
@@ -22,7 +22,7 @@ final class ClockCheck {
             return skew <= TOLERATED_MILLIS
                     ? Finding.Verdict.ok("within 1 s of this host's")
                     : Finding.Verdict.warning(
-                            Words.time((skew + 500) * 1_000_000) + (ahead > 0 ? " ahead of" : " behind")
+                            Format.time((skew + 500) * 1_000_000) + (ahead > 0 ? " ahead of" : " behind")
                                     + " this host's",
                             "Run chrony or another NTP client. Skew upsets make, Kerberos and Munge.");
         });

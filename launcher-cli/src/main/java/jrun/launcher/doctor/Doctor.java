@@ -6,7 +6,7 @@ import java.util.stream.Collectors;
 import jrun.launcher.caller.CallerProcess;
 import jrun.launcher.caller.Console;
 import jrun.launcher.diagnose.format.Colours;
-import jrun.launcher.diagnose.format.Words;
+import jrun.launcher.diagnose.format.Format;
 import jrun.launcher.request.Command;
 import jrun.launcher.run.Coordinator;
 
@@ -20,20 +20,20 @@ public final class Doctor {
 
     public static int run(Command.Doctor command, Coordinator coordinator, CallerProcess caller, Console console)
             throws IOException {
-        Examination examination =
-                Examination.of(command, coordinator, caller, command.access().verbose() ? console::say : _ -> {});
-        List<Finding> shown = examination.findings().stream()
+        DoctorReport report =
+                DoctorReport.of(command, coordinator, caller, command.access().verbose() ? console::say : _ -> {});
+        List<Finding> shown = report.findings().stream()
                 .filter(finding -> !command.quiet() || finding.level() == Finding.Level.FAILURE)
                 .toList();
         if (command.json()) {
-            console.print(DoctorJson.of(examination, shown).toLine());
+            console.print(DoctorJson.of(report, shown).toLine());
         } else {
             Colours colours = Colours.ofStdout(caller);
             console.print(shown.stream().map(finding -> row(finding, colours)).collect(Collectors.joining())
-                    + (command.quiet() ? "" : "\n" + summary(examination)));
+                    + (command.quiet() ? "" : "\n" + summary(report)));
         }
         console.sync();
-        return examination.count(Finding.Level.FAILURE) > 0 ? UNHEALTHY : 0;
+        return report.count(Finding.Level.FAILURE) > 0 ? UNHEALTHY : 0;
     }
 
     private static String row(Finding finding, Colours colours) {
@@ -49,11 +49,11 @@ public final class Doctor {
                 + finding.inWords().replace("\n", "\n" + " ".repeat(LEVEL_WIDTH + CHECK_WIDTH)) + "\n";
     }
 
-    private static String summary(Examination examination) {
-        long failures = examination.count(Finding.Level.FAILURE);
-        return Words.count(examination.hosts().size(), "host") + ": "
-                + (failures == 0 ? "nothing" : Words.count(failures, "finding")) + " that would break a job, "
-                + Words.count(examination.count(Finding.Level.WARNING), "warning") + ", "
-                + Words.count(examination.count(Finding.Level.NOTE), "note") + "\n";
+    private static String summary(DoctorReport report) {
+        long failures = report.count(Finding.Level.FAILURE);
+        return Format.count(report.hosts().size(), "host") + ": "
+                + (failures == 0 ? "nothing" : Format.count(failures, "finding")) + " that would break a job, "
+                + Format.count(report.count(Finding.Level.WARNING), "warning") + ", "
+                + Format.count(report.count(Finding.Level.NOTE), "note") + "\n";
     }
 }

@@ -12,15 +12,14 @@ import org.jspecify.annotations.Nullable;
 final class DoctorJson {
     private DoctorJson() {}
 
-    static Json of(Examination examination, List<Finding> findings) {
+    static Json of(DoctorReport report, List<Finding> findings) {
         return new Json()
-                .with("ok", examination.count(Finding.Level.FAILURE) == 0)
+                .with("ok", report.count(Finding.Level.FAILURE) == 0)
                 .with("findings", findings.stream().map(DoctorJson::finding).toList())
                 .with(
                         "hosts",
-                        examination.machines().values().stream()
-                                .map(machine ->
-                                        host(machine, examination.programs().get(machine.host())))
+                        report.machines().values().stream()
+                                .map(machine -> host(machine, report.programs().get(machine.host())))
                                 .toList());
     }
 
@@ -33,7 +32,7 @@ final class DoctorJson {
                 .with("remedy", finding.remedy());
     }
 
-    private static Json host(Machine machine, Reply.@Nullable Program program) {
+    private static Json host(HostFacts machine, Reply.@Nullable Program program) {
         NodeFacts facts = machine.facts();
         return new Json()
                 .with("host", machine.host())

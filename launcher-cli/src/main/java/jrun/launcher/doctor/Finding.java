@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import jrun.launcher.diagnose.format.Words;
+import jrun.launcher.diagnose.format.Format;
 import jrun.protocol.HostRanges;
 import org.jspecify.annotations.Nullable;
 
@@ -70,7 +70,7 @@ record Finding(String check, Level level, List<String> hosts, String text, Strin
                 marked.add(finding);
                 usual = finding.level == Level.OK ? finding : usual;
             } else {
-                String unlike = "Unlike " + Words.shortened(HostRanges.fold(usual.hosts)) + ". " + remedy;
+                String unlike = "Unlike " + Format.shortened(HostRanges.fold(usual.hosts)) + ". " + remedy;
                 marked.add(new Finding(finding.check, level, finding.hosts, finding.text, unlike));
             }
         }
@@ -80,6 +80,6 @@ record Finding(String check, Level level, List<String> hosts, String text, Strin
     /** The hosts and the text, and under them the remedy. */
     String inWords() {
         return HostRanges.fold(hosts) + ": "
-                + (text + "\n" + remedy).lines().map(Words::printable).collect(Collectors.joining("\n  "));
+                + (text + "\n" + remedy).lines().map(Format::printable).collect(Collectors.joining("\n  "));
     }
 }

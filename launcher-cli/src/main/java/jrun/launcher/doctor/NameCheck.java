@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeSet;
-import jrun.launcher.diagnose.format.Words;
+import jrun.launcher.diagnose.format.Format;
 import jrun.protocol.HostRanges;
 import org.jspecify.annotations.Nullable;
 
@@ -15,11 +15,11 @@ final class NameCheck {
 
     private NameCheck() {}
 
-    static List<Finding> of(Map<String, Machine> machines) {
+    static List<Finding> of(Map<String, HostFacts> machines) {
         var findings = new ArrayList<>(Finding.fold(CHECK, machines, machine -> judgeOwn(machine, machines)));
         findings.addAll(Finding.fold(CHECK, machines, machine -> judgePeers(machine, machines)));
-        Words.groups(machines.values(), machine -> machine.agent().hostName()).forEach((name, bearers) -> {
-            List<String> hosts = bearers.stream().map(Machine::host).toList();
+        Format.groups(machines.values(), machine -> machine.agent().hostName()).forEach((name, bearers) -> {
+            List<String> hosts = bearers.stream().map(HostFacts::host).toList();
             if (bearers.stream()
                             .map(machine -> machine.agent().machine())
                             .distinct()
@@ -44,7 +44,7 @@ final class NameCheck {
                 : findings;
     }
 
-    private static Finding.@Nullable Verdict judgeOwn(Machine machine, Map<String, Machine> machines) {
+    private static Finding.@Nullable Verdict judgeOwn(HostFacts machine, Map<String, HostFacts> machines) {
         List<String> addresses = machine.resolves(machine.agent().hostName());
         if (addresses.isEmpty()) {
             return Finding.Verdict.warning("its own host name does not resolve", REMEDY);
@@ -58,10 +58,10 @@ final class NameCheck {
                         REMEDY);
     }
 
-    private static Finding.@Nullable Verdict judgePeers(Machine machine, Map<String, Machine> machines) {
+    private static Finding.@Nullable Verdict judgePeers(HostFacts machine, Map<String, HostFacts> machines) {
         var unknown = new TreeSet<String>();
         var faults = new TreeSet<String>();
-        for (Machine peer : machine.remotePeers(machines)) {
+        for (HostFacts peer : machine.remotePeers(machines)) {
             List<String> addresses = machine.resolves(peer.publicName());
             if (addresses.isEmpty()) {
                 unknown.add(peer.publicName());

@@ -9,7 +9,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import jrun.launcher.diagnose.format.Words;
+import jrun.launcher.diagnose.format.Format;
 import jrun.linux.Limit;
 import jrun.protocol.NodeFacts;
 import org.jspecify.annotations.Nullable;
@@ -89,7 +89,7 @@ public final class NodeChecks {
     private static List<Finding> lockedMemory(Map<String, NodeFacts> nodes) {
         return Finding.fold("limits", nodes, node -> {
             long limit = node.limits().lockedBytes();
-            String text = "locked memory (memlock): " + (limit == Limit.UNLIMITED ? "unlimited" : Words.bytes(limit));
+            String text = "locked memory (memlock): " + (limit == Limit.UNLIMITED ? "unlimited" : Format.bytes(limit));
             if (limit == Limit.UNLIMITED) {
                 return Finding.Verdict.ok(text);
             } else if (node.ports().stream().noneMatch(NodeFacts.RdmaPort::isActive)) {
@@ -130,7 +130,7 @@ public final class NodeChecks {
                         "/dev/shm is missing or cannot be written", "Mount a tmpfs there, with mode 1777.");
             }
             Finding.Level level = levelOfShared(node.sharedMemoryFree());
-            String free = Words.bytes(least.getOrDefault(level, 0L)) + " free in /dev/shm";
+            String free = Format.bytes(least.getOrDefault(level, 0L)) + " free in /dev/shm";
             return level == Finding.Level.OK
                     ? Finding.Verdict.ok("at least " + free)
                     : new Finding.Verdict(
@@ -153,8 +153,8 @@ public final class NodeChecks {
 
     private static Finding.Verdict judgeGpus(List<NodeFacts.Gpu> gpus) {
         var kinds = new StringJoiner("\n").setEmptyValue("no GPU");
-        Words.groups(gpus, gpu -> gpu)
-                .forEach((gpu, same) -> kinds.add(Words.count(same.size(), "GPU") + ", " + gpu.model()
+        Format.groups(gpus, gpu -> gpu)
+                .forEach((gpu, same) -> kinds.add(Format.count(same.size(), "GPU") + ", " + gpu.model()
                         + (gpu.driver().isEmpty() ? ", with no driver" : ", driver " + gpu.driver())));
         return gpus.stream().anyMatch(gpu -> gpu.driver().isEmpty())
                 ? Finding.Verdict.warning(

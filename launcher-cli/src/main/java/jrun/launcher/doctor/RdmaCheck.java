@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
-import jrun.launcher.diagnose.format.Words;
+import jrun.launcher.diagnose.format.Format;
 import jrun.protocol.HostRanges;
 import jrun.protocol.NodeFacts;
 import org.jspecify.annotations.Nullable;
@@ -97,7 +97,7 @@ final class RdmaCheck {
         String text = finding.text()
                 + (lids.isEmpty()
                         ? ""
-                        : (lids.size() == 1 ? "\nLID " : "\nLIDs ") + Words.shortened(HostRanges.numbers(lids)));
+                        : (lids.size() == 1 ? "\nLID " : "\nLIDs ") + Format.shortened(HostRanges.numbers(lids)));
         return new Finding(CHECK, finding.level(), finding.hosts(), text, finding.remedy());
     }
 }

@@ -24,17 +24,16 @@ final class TcpCheck {
 
     private TcpCheck() {}
 
-    static List<Finding> run(Map<String, Machine> machines, Interview interview) {
+    static List<Finding> run(Map<String, HostFacts> machines, AgentQuery query) {
         if (machines.values().stream()
                 .allMatch(machine -> machine.remotePeers(machines).isEmpty())) {
             return List.of();
         }
-        Map<String, Reply.Listen> ports =
-                interview.ask(_ -> new Question.Listen(), Reply.Listen.class, LISTEN_PATIENCE);
+        Map<String, Reply.Listen> ports = query.ask(_ -> new Question.Listen(), Reply.Listen.class, LISTEN_PATIENCE);
         var calls = new HashMap<String, List<Call>>();
         var troubles = new LinkedHashMap<String, Map<String, List<String>>>();
-        for (Machine caller : machines.values()) {
-            for (Machine peer : caller.remotePeers(machines)) {
+        for (HostFacts caller : machines.values()) {
+            for (HostFacts peer : caller.remotePeers(machines)) {
                 String address = caller.addressOf(peer);
                 Reply.Listen listener = ports.get(peer.host());
                 if (address == null) {
@@ -46,7 +45,7 @@ final class TcpCheck {
             }
         }
         Function<String, List<Call>> callsOf = host -> calls.getOrDefault(host, List.of());
-        Map<String, Reply.Dial> replies = interview.ask(
+        Map<String, Reply.Dial> replies = query.ask(
                 host -> new Question.Dial(
                         callsOf.apply(host).stream().map(Call::endpoint).toList()),
                 Reply.Dial.class);

@@ -14,10 +14,10 @@ public sealed interface Effect {
     record Send(int agent, ToAgent message) implements Effect {}
 
     /** The ranks are starting, and these agents have one that reads stdin. */
-    record FeedInput(int job, List<Integer> agents) implements Effect {}
+    record FeedInput(int world, List<Integer> agents) implements Effect {}
 
     /** These agents wait for the job's files. */
-    record SendFiles(int job, List<Integer> agents) implements Effect {}
+    record SendFiles(int world, List<Integer> agents) implements Effect {}
 
     record WakeAt(long nanos) implements Effect {}
 

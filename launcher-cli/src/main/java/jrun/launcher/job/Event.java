@@ -15,7 +15,7 @@ public sealed interface Event {
 
     record AgentLost(int agent, String why) implements Event {}
 
-    record News(int agent, FromAgent.OfJob news) implements Event {}
+    record FromNode(int agent, FromAgent.OfWorld news) implements Event {}
 
     /** jrun has received a signal. SIGKILL stands for the caller's death. */
     record Signalled(int signal) implements Event {}

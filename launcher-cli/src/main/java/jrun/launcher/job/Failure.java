@@ -51,7 +51,7 @@ public sealed interface Failure {
     }
 
     /** The rank has exited, and never entered a barrier that another has. */
-    record Deserted(RankView rank, RankView waiter) implements OfRank {}
+    record MissedBarrier(RankView rank, RankView waiter) implements OfRank {}
 
     /** {@code reason} continues a sentence that starts with the rank. */
     record PmiFailed(RankView rank, String reason) implements OfRank {}

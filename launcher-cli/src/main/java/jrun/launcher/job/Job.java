@@ -35,13 +35,13 @@ public final class Job {
 
     private final String id;
     private final String secret;
-    private final Specs specs;
+    private final JobSpecFactory specs;
     private final JobRequest request;
     private final SpawnPlacer placer;
     private final IntSupplier jobNumbers;
     private final PmiHub hub = new PmiHub(new Hub());
-    private final Ending ending;
-    private final Verdict verdict = new Verdict();
+    private final KillSequence killSequence;
+    private final FirstFailure firstFailure = new FirstFailure();
     private final Notices notices = new Notices();
     private final Map<Integer, World> worlds = new LinkedHashMap<>();
     private final Map<Host, Agent> agents = new HashMap<>();
@@ -61,14 +61,14 @@ public final class Job {
     private long progressed;
 
     /** {@code secret} goes into its PMIx namespaces, so that no other job's rank is taken for one of its own. */
-    public Job(String id, String secret, Specs specs, SpawnPlacer placer, IntSupplier jobNumbers) {
+    public Job(String id, String secret, JobSpecFactory specs, SpawnPlacer placer, IntSupplier jobNumbers) {
         this.id = id;
         this.secret = secret;
         this.specs = specs;
         this.request = specs.request();
         this.placer = placer;
         this.jobNumbers = jobNumbers;
-        ending = new Ending(
+        killSequence = new KillSequence(
                 request.ending().grace().toNanos(),
                 signal -> orderAll(new ToAgent.End(signal)),
                 nanos -> effects.add(new Effect.WakeAt(nanos)),
@@ -86,8 +86,8 @@ public final class Job {
     }
 
     /** The rank as it stands, or null if its world is over. */
-    public @Nullable RankView rank(int job, int rank) {
-        World world = worlds.get(job);
+    public @Nullable RankView rank(int number, int rank) {
+        World world = worlds.get(number);
         return world == null ? null : world.ranks[rank];
     }
 
@@ -101,18 +101,18 @@ public final class Job {
                     ranks.set(rank, ranks.get(rank).onAgent(agent.number(), progressed));
                 }
             }
-            tables.add(new Snapshot.Ranks(world.job, ranks));
+            tables.add(new Snapshot.Ranks(world.number, ranks));
         }
         if (tables.isEmpty()) {
             tables.add(new Snapshot.Ranks(0, lastRanks));
         }
         List<String> command = request.programs().getFirst().command();
-        return new Snapshot(id, command, began, progressed, nanos, finished || ending.hasBegun(), tables);
+        return new Snapshot(id, command, began, progressed, nanos, finished || killSequence.hasBegun(), tables);
     }
 
     private void handle(Event event) {
         switch (event) {
-            case Event.News news -> received(news.agent(), news.news());
+            case Event.FromNode news -> received(news.agent(), news.news());
             case Event.Begin() -> {
                 began = now;
                 open(request.programs(), request.ranks(), null);
@@ -147,7 +147,7 @@ public final class Job {
                 ranks,
                 spawn,
                 now);
-        worlds.put(world.job, world);
+        worlds.put(world.number, world);
         progressed = now;
         effects.add(new Effect.Acquire(List.copyOf(world.awaitedHosts)));
     }
@@ -156,7 +156,7 @@ public final class Job {
     private void settled(Host host) {
         progressed = now;
         for (World world : List.copyOf(worlds.values())) {
-            if (world.awaitedHosts.remove(host) && world.awaitedHosts.isEmpty() && !ending.hasBegun()) {
+            if (world.awaitedHosts.remove(host) && world.awaitedHosts.isEmpty() && !killSequence.hasBegun()) {
                 if (failedHosts.isEmpty()) {
                     prepare(world);
                 } else {
@@ -171,21 +171,21 @@ public final class Job {
 
     private void prepare(World world) {
         Layout layout = world.divide(agents, now);
-        hub.opened(world.job, world.name, layout);
+        hub.opened(world.number, world.name, layout);
         for (JobSpec spec : specs.of(world, layout)) {
             effects.add(new Effect.Send(world.parts.get(spec.node()).agent.number(), new ToAgent.Prepare(spec)));
         }
         if (specs.preloads(world)) {
             effects.add(new Effect.SendFiles(
-                    world.job,
+                    world.number,
                     world.parts.stream().map(part -> part.agent.number()).toList()));
         }
     }
 
-    private void received(int agent, FromAgent.OfJob message) {
-        World world = worlds.get(message.job());
-        Part part = world == null ? null : world.partOf(agent);
-        if (world == null || part == null || part.stage == Part.Stage.DONE) {
+    private void received(int agent, FromAgent.OfWorld message) {
+        World world = worlds.get(message.world());
+        NodeAssignment part = world == null ? null : world.partOf(agent);
+        if (world == null || part == null || part.stage == NodeAssignment.Stage.DONE) {
             return;
         }
         long at = part.onOurClock(message.nanos(), now);
@@ -193,7 +193,7 @@ public final class Job {
             case FromAgent.Prepared() -> answered(world, part, at);
             case FromAgent.Refused refusal -> {
                 refusals.put(part.host, refusal);
-                if (part.stage == Part.Stage.PREPARING) {
+                if (part.stage == NodeAssignment.Stage.PREPARING) {
                     answered(world, part, at);
                 } else {
                     fail(new Failure.Refused(refusals, true), at);
@@ -208,7 +208,7 @@ public final class Job {
                 }
                 checkBarriers(world);
             }
-            case FromAgent.Pmi pmi -> hub.received(world.job, part.node, pmi.message());
+            case FromAgent.Pmi pmi -> hub.received(world.number, part.node, pmi.message());
             case FromAgent.Aborted abort ->
                 fail(new Failure.Aborted(world.ranks[abort.rank()], abort.code(), abort.message()), at);
             case FromAgent.PmiFailed failed ->
@@ -227,10 +227,10 @@ public final class Job {
         }
     }
 
-    private void answered(World world, Part part, long at) {
-        part.stage = Part.Stage.PREPARED;
+    private void answered(World world, NodeAssignment part, long at) {
+        part.stage = NodeAssignment.Stage.PREPARED;
         trace(at, Milestone.Kind.PREPARED, part.host, "");
-        if (++world.answered < world.parts.size() || ending.hasBegun()) {
+        if (++world.answered < world.parts.size() || killSequence.hasBegun()) {
             return;
         }
         if (!refusals.isEmpty()) {
@@ -240,23 +240,23 @@ public final class Job {
         startSent = true;
         order(world, new ToAgent.Start());
         var readers = new ArrayList<Integer>();
-        for (Part each : world.parts) {
+        for (NodeAssignment each : world.parts) {
             if (each.ranks.stream().anyMatch(rank -> specs.readsStdin(world, rank))) {
                 readers.add(each.agent.number());
             }
         }
         if (!readers.isEmpty()) {
-            effects.add(new Effect.FeedInput(world.job, readers));
+            effects.add(new Effect.FeedInput(world.number, readers));
         }
     }
 
-    private void started(World world, Part part, List<Integer> pids, long at) {
-        part.stage = Part.Stage.STARTED;
+    private void started(World world, NodeAssignment part, List<Integer> pids, long at) {
+        part.stage = NodeAssignment.Stage.STARTED;
         for (int i = 0; i < pids.size(); i++) {
             update(world, world.ranks[part.ranks.get(i)].started(pids.get(i), at));
         }
         if (pids.size() == part.ranks.size() && ++world.started == world.parts.size() && world.spawn != null) {
-            hub.spawned(world.spawn.ticket(), world.job);
+            hub.spawned(world.spawn.ticket(), world.number);
         }
     }
 
@@ -270,11 +270,11 @@ public final class Job {
         if (exited.status().shellCode() != 0) {
             var failure = new Failure.Exited(rank, exited.status(), exited.outOfMemory());
             if (request.ending().keepGoing() || rank.phase() == Phase.FINALIZED) {
-                verdict.consider(failure, at - exited.lagNanos());
-                wentOnAfterFailure |= !ending.hasBegun();
+                firstFailure.consider(failure, at - exited.lagNanos());
+                wentOnAfterFailure |= !killSequence.hasBegun();
                 if (!request.ending().keepGoing()) {
                     // Nobody waits for it, and the others may be about to write out why they fail too.
-                    ending.beginSoon(now);
+                    killSequence.beginSoon(now);
                 }
             } else {
                 fail(failure, at - exited.lagNanos());
@@ -302,16 +302,16 @@ public final class Job {
     }
 
     private void checkBarriers(World world) {
-        Failure.Deserted desertion = ending.hasBegun() ? null : world.desertion();
-        if (desertion != null) {
-            fail(desertion, now);
+        Failure.MissedBarrier missedBarrier = killSequence.hasBegun() ? null : world.missedBarrier();
+        if (missedBarrier != null) {
+            fail(missedBarrier, now);
         }
     }
 
     private void lost(int agent, String why) {
         for (World world : List.copyOf(worlds.values())) {
-            Part part = world.partOf(agent);
-            if (part != null && part.stage != Part.Stage.DONE) {
+            NodeAssignment part = world.partOf(agent);
+            if (part != null && part.stage != NodeAssignment.Stage.DONE) {
                 done(world, part);
                 fail(new Failure.HostLost(part.host, part.ranks, why), now);
             } else if (world.parts.isEmpty()) {
@@ -327,15 +327,17 @@ public final class Job {
         }
     }
 
-    private void done(World world, Part part) {
-        part.stage = Part.Stage.DONE;
+    private void done(World world, NodeAssignment part) {
+        part.stage = NodeAssignment.Stage.DONE;
         world.done++;
-        hub.nodeDone(world.job, part.node);
+        hub.nodeDone(world.number, part.node);
     }
 
     private void signalled(int signal) {
-        boolean forDebugger =
-                signal == Signals.INT && request.debugging().interactiveRank() >= 0 && !ending.hasBegun() && startSent;
+        boolean forDebugger = signal == Signals.INT
+                && request.debugging().interactiveRank() >= 0
+                && !killSequence.hasBegun()
+                && startSent;
         if (signal == Signals.TSTP) {
             // The kernel discards SIGTSTP for a process group with no shell to continue it.
             orderAll(new ToAgent.Signal(Signals.STOP));
@@ -343,7 +345,7 @@ public final class Job {
             orderAll(new ToAgent.Signal(signal));
         } else {
             blame(new Failure.Interrupted(signal, startSent), now);
-            ending.requested(signal, now);
+            killSequence.requested(signal, now);
         }
     }
 
@@ -357,22 +359,22 @@ public final class Job {
     }
 
     private void blame(Failure failure, long at) {
-        verdict.consider(failure, at);
-        if (wentOnAfterFailure && !ending.hasBegun()) {
+        firstFailure.consider(failure, at);
+        if (wentOnAfterFailure && !killSequence.hasBegun()) {
             endedBy = failure;
         }
     }
 
     private void fail(Failure failure, long at) {
         blame(failure, at);
-        ending.begin(now);
+        killSequence.begin(now);
     }
 
     private void giveUp() {
         var silent = new ArrayList<String>();
         for (World world : worlds.values()) {
-            for (Part part : world.parts) {
-                if (part.stage != Part.Stage.DONE) {
+            for (NodeAssignment part : world.parts) {
+                if (part.stage != NodeAssignment.Stage.DONE) {
                     silent.add(part.host);
                     effects.add(new Effect.Abandon(part.agent.number()));
                     done(world, part);
@@ -385,14 +387,14 @@ public final class Job {
 
     private void tick() {
         effects.addAll(notices.take());
-        boolean hadBegun = ending.hasBegun();
-        ending.tick(now);
-        if (!hadBegun && ending.hasBegun()) {
+        boolean hadBegun = killSequence.hasBegun();
+        killSequence.tick(now);
+        if (!hadBegun && killSequence.hasBegun()) {
             effects.add(
                     new Effect.Warn(
                             "a rank has failed after MPI_Finalize, and the others did not finish within --grace, so they are ended"));
         }
-        if (!ending.hasBegun()
+        if (!killSequence.hasBegun()
                 && unfinalized != null
                 && !warnedOfUnfinalized
                 && now - unfinalized.sinceNanos() >= UNFINALIZED_NANOS) {
@@ -420,7 +422,7 @@ public final class Job {
     private void retireFinishedWorlds() {
         for (var each = worlds.values().iterator(); each.hasNext(); ) {
             World world = each.next();
-            if (world.parts.isEmpty() ? ending.hasBegun() : world.done == world.parts.size()) {
+            if (world.parts.isEmpty() ? killSequence.hasBegun() : world.done == world.parts.size()) {
                 lastRanks = world.index == 0 ? List.of(world.ranks) : lastRanks;
                 each.remove();
             }
@@ -428,19 +430,19 @@ public final class Job {
         if (worlds.isEmpty()) {
             finished = true;
             effects.addAll(notices.take());
-            effects.add(
-                    new Effect.Finish(verdict.failure(), Objects.equals(endedBy, verdict.failure()) ? null : endedBy));
+            effects.add(new Effect.Finish(
+                    firstFailure.failure(), Objects.equals(endedBy, firstFailure.failure()) ? null : endedBy));
         }
     }
 
-    private void orderAll(ToAgent.Order order) {
+    private void orderAll(ToAgent.JobCommand order) {
         worlds.values().forEach(world -> order(world, order));
     }
 
-    private void order(World world, ToAgent.Order order) {
-        var message = new ToAgent.ForJob(world.job, order);
-        for (Part part : world.parts) {
-            if (part.stage != Part.Stage.DONE) {
+    private void order(World world, ToAgent.JobCommand order) {
+        var message = new ToAgent.ForWorld(world.number, order);
+        for (NodeAssignment part : world.parts) {
+            if (part.stage != NodeAssignment.Stage.DONE) {
                 effects.add(new Effect.Send(part.agent.number(), message));
             }
         }
@@ -454,18 +456,18 @@ public final class Job {
 
     private final class Hub implements HubOwner {
         @Override
-        public void send(int job, int node, PmiMessage message) {
-            World world = worlds.get(job);
-            if (world != null && world.parts.get(node).stage != Part.Stage.DONE) {
+        public void send(int number, int node, PmiMessage message) {
+            World world = worlds.get(number);
+            if (world != null && world.parts.get(node).stage != NodeAssignment.Stage.DONE) {
                 effects.add(new Effect.Send(
-                        world.parts.get(node).agent.number(), new ToAgent.ForJob(job, new ToAgent.Pmi(message))));
+                        world.parts.get(node).agent.number(), new ToAgent.ForWorld(number, new ToAgent.Pmi(message))));
             }
         }
 
         @Override
         public void spawn(SpawnRequest spawn) {
-            World parent = worlds.get(spawn.parentJob());
-            if (parent == null || ending.hasBegun()) {
+            World parent = worlds.get(spawn.parentWorld());
+            if (parent == null || killSequence.hasBegun()) {
                 return;
             }
             try {
@@ -475,15 +477,15 @@ public final class Job {
                 open(placement.programs(), placement.ranks(), spawn);
             } catch (UsageException impossible) {
                 fail(
-                        spawn.parentJob(),
+                        spawn.parentWorld(),
                         spawn.parentRank(),
                         "asked for a spawn that cannot be done: " + impossible.getMessage());
             }
         }
 
         @Override
-        public void fail(int job, int rank, String reason) {
-            RankView view = rank < 0 ? null : rank(job, rank);
+        public void fail(int number, int rank, String reason) {
+            RankView view = rank < 0 ? null : rank(number, rank);
             Job.this.fail(
                     view == null
                             ? new Failure.Stated(Failure.CANNOT_LAUNCH, "the job " + reason)
@@ -492,16 +494,16 @@ public final class Job {
         }
 
         @Override
-        public void warn(int job, int rank, String text) {
-            RankView view = rank(job, rank);
+        public void warn(int number, int rank, String text) {
+            RankView view = rank(number, rank);
             if (view != null) {
                 effects.add(new Effect.Warn(view.name() + " on " + view.host() + " " + text));
             }
         }
 
         @Override
-        public void traced(int job, int rank, String command) {
-            RankView view = rank(job, rank);
+        public void traced(int number, int rank, String command) {
+            RankView view = rank(number, rank);
             if (view != null) {
                 effects.add(new Effect.Trace(
                         new Milestone(now, Milestone.Kind.PMI_COMMAND, view.host(), view.world(), rank, command)));

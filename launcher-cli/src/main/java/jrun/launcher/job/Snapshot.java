@@ -19,6 +19,6 @@ public record Snapshot(
         boolean ending,
         List<Ranks> worlds) {
 
-    /** The ranks of one MPI_COMM_WORLD. {@code job} is the number by which their agents know them. */
-    public record Ranks(int job, List<RankView> ranks) {}
+    /** The ranks of one MPI_COMM_WORLD. {@code number} is the number by which their agents know them. */
+    public record Ranks(int number, List<RankView> ranks) {}
 }

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One MPI_COMM_WORLD: the ranks that the user asked for, or those of one MPI_Comm_spawn. */
 final class World {
-    final int job;
+    final int number;
     final int index;
     final String name;
     final List<JobRequest.Program> programs;
@@ -27,7 +27,7 @@ final class World {
     final @Nullable SpawnRequest spawn;
     final RankView[] ranks;
     final Set<Host> awaitedHosts = new LinkedHashSet<>();
-    final List<Part> parts = new ArrayList<>();
+    final List<NodeAssignment> parts = new ArrayList<>();
 
     /** How many parts have answered Prepare, have started their ranks, and are done. */
     int answered;
@@ -35,19 +35,19 @@ final class World {
     int started;
     int done;
 
-    private final Map<Integer, Part> partOfAgent = new HashMap<>();
+    private final Map<Integer, NodeAssignment> partOfAgent = new HashMap<>();
     private @Nullable RankView furthest;
     private @Nullable RankView earliestLeaver;
 
     World(
-            int job,
+            int number,
             int index,
             String name,
             List<JobRequest.Program> programs,
             List<JobRequest.Rank> placement,
             @Nullable SpawnRequest spawn,
             long now) {
-        this.job = job;
+        this.number = number;
         this.index = index;
         this.name = name;
         this.programs = programs;
@@ -63,7 +63,7 @@ final class World {
 
     /** Groups the ranks by machine, so that two names for one are one node with one agent. */
     Layout divide(Map<Host, Agent> agents, long now) {
-        var byMachine = new LinkedHashMap<String, Part>();
+        var byMachine = new LinkedHashMap<String, NodeAssignment>();
         var nodeNames = new ArrayList<String>();
         var takenNames = new HashSet<String>();
         var programSizes = new ArrayList<Integer>();
@@ -72,9 +72,9 @@ final class World {
         for (int rank = 0; rank < ranks.length; rank++) {
             JobRequest.Rank placed = placement.get(rank);
             Agent agent = Objects.requireNonNull(agents.get(placed.slot().host()));
-            Part part = byMachine.get(agent.machine());
+            NodeAssignment part = byMachine.get(agent.machine());
             if (part == null) {
-                part = new Part(parts.size(), ranks[rank].host(), agent);
+                part = new NodeAssignment(parts.size(), ranks[rank].host(), agent);
                 parts.add(part);
                 byMachine.put(agent.machine(), part);
                 partOfAgent.put(agent.number(), part);
@@ -90,7 +90,7 @@ final class World {
     }
 
     @Nullable
-    Part partOf(int agent) {
+    NodeAssignment partOf(int agent) {
         return partOfAgent.get(agent);
     }
 
@@ -105,9 +105,9 @@ final class World {
     }
 
     /** A barrier that one rank has entered and another has ended without can never complete. */
-    Failure.@Nullable Deserted desertion() {
+    Failure.@Nullable MissedBarrier missedBarrier() {
         return furthest != null && earliestLeaver != null && earliestLeaver.barrier() < furthest.barrier()
-                ? new Failure.Deserted(earliestLeaver, furthest)
+                ? new Failure.MissedBarrier(earliestLeaver, furthest)
                 : null;
     }
 

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.IntConsumer;
 import jrun.launcher.login.LoginFailure.Cause;
-import jrun.launcher.request.Access;
+import jrun.launcher.request.BootstrapOptions;
 import jrun.launcher.request.Host;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * Inside a Slurm allocation, job steps take the place of both.
  */
 public final class Logins {
-    private final Access access;
+    private final BootstrapOptions access;
     private final Duration timeout;
     private final Map<String, String> environment;
     private final SystemSsh systemSsh;
@@ -24,7 +24,7 @@ public final class Logins {
     private @Nullable SshjLogins sshj;
     private volatile boolean expectsStep;
 
-    public Logins(Access access, Duration timeout, Map<String, String> environment, String directory) {
+    public Logins(BootstrapOptions access, Duration timeout, Map<String, String> environment, String directory) {
         this.access = access;
         this.timeout = timeout;
         this.environment = environment;
@@ -33,7 +33,7 @@ public final class Logins {
         steps = SlurmSteps.of(access.launcher(), environment, directory);
     }
 
-    public Access access() {
+    public BootstrapOptions access() {
         return access;
     }
 
@@ -55,7 +55,7 @@ public final class Logins {
 
     /** Whether the hosts last expected start together, so that holding some back or relaying would gain nothing. */
     public boolean startsAllAtOnce() {
-        return expectsStep || access.launcher() == Access.Launcher.SRUN;
+        return expectsStep || access.launcher() == BootstrapOptions.Launcher.SRUN;
     }
 
     /** Whether the host's agent starts in a Slurm job step, even if the host is this machine. */
@@ -70,11 +70,11 @@ public final class Logins {
 
     /** Makes one attempt, which blocks. Many threads may do so at once. */
     public RemoteShell open(Host host, int timeoutMillis) throws LoginFailure {
-        boolean auto = access.launcher() == Access.Launcher.AUTO;
+        boolean auto = access.launcher() == BootstrapOptions.Launcher.AUTO;
         if (steps != null && (!auto || steps.covers(host))) {
             return steps.open(host);
         }
-        if (access.launcher() == Access.Launcher.SSHJ || (auto && suitsSshj(host))) {
+        if (access.launcher() == BootstrapOptions.Launcher.SSHJ || (auto && suitsSshj(host))) {
             try {
                 return sshj().open(host, timeoutMillis);
             } catch (LoginFailure failure) {

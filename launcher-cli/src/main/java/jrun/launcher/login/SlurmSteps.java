@@ -10,7 +10,7 @@ import java.util.TreeSet;
 import java.util.function.IntConsumer;
 import jrun.launcher.hosts.HostList;
 import jrun.launcher.login.LoginFailure.Cause;
-import jrun.launcher.request.Access;
+import jrun.launcher.request.BootstrapOptions;
 import jrun.launcher.request.Host;
 import jrun.launcher.request.UsageException;
 import jrun.protocol.HostRanges;
@@ -44,10 +44,11 @@ final class SlurmSteps {
     }
 
     /** Null where every host is reached in another way. */
-    static @Nullable SlurmSteps of(Access.Launcher launcher, Map<String, String> environment, String directory) {
-        boolean demanded = launcher == Access.Launcher.SRUN;
+    static @Nullable SlurmSteps of(
+            BootstrapOptions.Launcher launcher, Map<String, String> environment, String directory) {
+        boolean demanded = launcher == BootstrapOptions.Launcher.SRUN;
         // Slurm names the context to its prologs and epilogs. A step would wait there for that very script to end.
-        boolean possible = launcher == Access.Launcher.AUTO
+        boolean possible = launcher == BootstrapOptions.Launcher.AUTO
                 && (environment.containsKey("SLURM_JOB_ID") || environment.containsKey("SLURM_JOBID"))
                 && !environment.containsKey("SLURM_SCRIPT_CONTEXT");
         if (!demanded && !possible) {

@@ -6,7 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import jrun.launcher.login.LoginFailure.Cause;
-import jrun.launcher.request.Access;
+import jrun.launcher.request.BootstrapOptions;
 import jrun.launcher.request.Host;
 import jrun.linux.FileAccess;
 import jrun.linux.OsText;
@@ -16,12 +16,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Logs in by running the user's ssh. */
 final class SystemSsh {
-    private final Access access;
+    private final BootstrapOptions access;
     private final List<String> command;
     private final Map<String, String> environment;
     private final String directory;
 
-    SystemSsh(Access access, Map<String, String> callerEnvironment, String directory) {
+    SystemSsh(BootstrapOptions access, Map<String, String> callerEnvironment, String directory) {
         this.access = access;
         this.directory = directory;
         command = access.sshCommand().isEmpty() ? List.of("ssh") : access.sshCommand();

@@ -14,13 +14,13 @@ public interface Agents {
     Loop loop();
 
     /** Gets an agent for each host, starting those that the pool lacks. The user hears of every host once. */
-    void acquire(Collection<Host> hosts, Logins logins, PoolUser user);
+    void acquire(Collection<Host> hosts, Logins logins, PoolListener user);
 
     /** A new job number, whose news go to this user. */
-    int newJob(PoolUser user);
+    int newWorld(PoolListener user);
 
     /** The user wants to hear no more. */
-    void leave(PoolUser user);
+    void leave(PoolListener user);
 
     /** Does nothing if the agent is gone. */
     void send(int agent, ToAgent message);

@@ -26,7 +26,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import jrun.launcher.login.LoginFailure;
-import jrun.launcher.request.Access;
+import jrun.launcher.request.BootstrapOptions;
 import jrun.protocol.wire.Liveness;
 
 /** The TCP port on which agents check in. Anyone can connect to it, so strangers get little room and little time. */
@@ -42,7 +42,7 @@ final class CheckInServer {
     private final MultiThreadIoEventLoopGroup group;
     private final int port;
 
-    CheckInServer(Switchboard pool, Access access) throws LoginFailure {
+    CheckInServer(Switchboard pool, BootstrapOptions access) throws LoginFailure {
         this.pool = pool;
         lostMillis = access.lostTimeout().toMillis();
         addresses = ThisMachine.addresses(access.iface());
@@ -69,7 +69,7 @@ final class CheckInServer {
         }
     }
 
-    private int listen(Access access) throws LoginFailure {
+    private int listen(BootstrapOptions access) throws LoginFailure {
         ServerBootstrap bootstrap = new ServerBootstrap()
                 .group(group)
                 .channelFactory(NioServerSocketChannel::new)

@@ -7,7 +7,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
-import jrun.launcher.copy.Delivery;
+import jrun.launcher.copy.AgentInstaller;
 import jrun.launcher.login.RemoteShell;
 import jrun.linux.OsText;
 import jrun.protocol.wire.Liveness;
@@ -25,11 +25,11 @@ final class LoginOutput {
     private final Switchboard pool;
     private final long lostMillis;
     private final Runnable onLoggedIn;
-    private final Delivery delivery;
+    private final AgentInstaller delivery;
     private final Tail noise = new Tail();
     private final ByteArrayOutputStream line = new ByteArrayOutputStream();
 
-    LoginOutput(RemoteShell shell, Switchboard pool, long lostMillis, Delivery delivery, Runnable onLoggedIn) {
+    LoginOutput(RemoteShell shell, Switchboard pool, long lostMillis, AgentInstaller delivery, Runnable onLoggedIn) {
         this.delivery = delivery;
         this.shell = shell;
         this.pool = pool;
@@ -77,8 +77,8 @@ final class LoginOutput {
         byte[] bytes = line.toByteArray();
         line.reset();
         String text = OsText.decode(bytes);
-        if (text.startsWith(Delivery.PREFIX)) {
-            delivery.heard(text.substring(Delivery.PREFIX.length()).strip());
+        if (text.startsWith(AgentInstaller.PREFIX)) {
+            delivery.heard(text.substring(AgentInstaller.PREFIX.length()).strip());
         } else {
             noise.add(bytes, bytes.length);
         }

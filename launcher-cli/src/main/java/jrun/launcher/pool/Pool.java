@@ -17,7 +17,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import jrun.launcher.login.LoginFailure;
 import jrun.launcher.login.Logins;
-import jrun.launcher.request.Access;
+import jrun.launcher.request.BootstrapOptions;
 import jrun.launcher.request.Host;
 import jrun.linux.TcpTable;
 import jrun.protocol.FromAgent;
@@ -33,24 +33,24 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Pool implements Agents {
     private final Loop loop;
-    private final Access access;
+    private final BootstrapOptions access;
     private final Starter starter;
-    private final Map<Host, Member> byHost = new LinkedHashMap<>();
-    private final Map<Integer, Member> members = new LinkedHashMap<>();
-    private final Set<PoolUser> users = new LinkedHashSet<>();
-    private final Map<Integer, PoolUser> jobs = new HashMap<>();
+    private final Map<Host, AgentEntry> byHost = new LinkedHashMap<>();
+    private final Map<Integer, AgentEntry> members = new LinkedHashMap<>();
+    private final Set<PoolListener> users = new LinkedHashSet<>();
+    private final Map<Integer, PoolListener> jobs = new HashMap<>();
     private final Map<Integer, CompletableFuture<Reply>> questions = new ConcurrentHashMap<>();
     private BiConsumer<Integer, FromAgent> recipient = this::dispatch;
-    private @Nullable Member thisMachine;
+    private @Nullable AgentEntry thisMachine;
     private boolean beating;
     private int lastNumber;
 
     /** {@code access} settles how agents call back. How a host is logged in to comes with each request for it. */
-    public Pool(Loop loop, Access access) {
-        this(loop, access, switchboard -> new Recruiter(loop, access, switchboard));
+    public Pool(Loop loop, BootstrapOptions access) {
+        this(loop, access, switchboard -> new AgentLauncher(loop, access, switchboard));
     }
 
-    Pool(Loop loop, Access access, Function<Switchboard, Starter> starters) {
+    Pool(Loop loop, BootstrapOptions access, Function<Switchboard, Starter> starters) {
         this.loop = loop;
         this.access = access;
         starter = starters.apply(new Board());
@@ -62,24 +62,24 @@ public final class Pool implements Agents {
     }
 
     @Override
-    public void acquire(Collection<Host> hosts, Logins logins, PoolUser user) {
+    public void acquire(Collection<Host> hosts, Logins logins, PoolListener user) {
         users.add(user);
         var missing = new ArrayList<>(hosts);
         missing.removeIf(byHost::containsKey);
         if (!missing.isEmpty()) {
             logins.expect(missing, signal -> loop.execute(() -> signalThisMachine(signal)));
         }
-        var remote = new ArrayList<Member>();
+        var remote = new ArrayList<AgentEntry>();
         for (Host host : hosts) {
-            Member member = byHost.containsKey(host) ? byHost.get(host) : inProcess(host, logins);
+            AgentEntry member = byHost.containsKey(host) ? byHost.get(host) : inProcess(host, logins);
             if (member == null) {
                 member = enrol(host);
                 remote.add(member);
             }
-            await(member, new Member.Waiter(host, user));
+            await(member, new AgentEntry.Waiter(host, user));
         }
         if (access.fanout() > 0 && remote.size() > access.fanout() && !logins.startsAllAtOnce()) {
-            Branch.divide(remote, access.fanout()).forEach(group -> branch(group, logins));
+            Subtree.divide(remote, access.fanout()).forEach(group -> branch(group, logins));
         } else {
             remote.forEach(member -> starter.logIn(member.number, member.host, false, logins, logins.timeout()));
         }
@@ -90,20 +90,20 @@ public final class Pool implements Agents {
     }
 
     @Override
-    public int newJob(PoolUser user) {
+    public int newWorld(PoolListener user) {
         jobs.put(++lastNumber, user);
         return lastNumber;
     }
 
     @Override
-    public void leave(PoolUser user) {
+    public void leave(PoolListener user) {
         users.remove(user);
         jobs.values().removeIf(user::equals);
     }
 
     @Override
     public void send(int agent, ToAgent message) {
-        Member member = members.get(agent);
+        AgentEntry member = members.get(agent);
         if (member != null && member.link != null) {
             member.link.send(message);
         }
@@ -111,7 +111,7 @@ public final class Pool implements Agents {
 
     @Override
     public void abandon(int agent) {
-        Member member = members.get(agent);
+        AgentEntry member = members.get(agent);
         if (member != null && users.size() <= 1) {
             lose(member, "its agent stopped answering");
             starter.abort(agent);
@@ -161,7 +161,7 @@ public final class Pool implements Agents {
     private void signalThisMachine(int signal) {
         if (thisMachine != null) {
             for (int job : jobs.keySet()) {
-                send(thisMachine.number, new ToAgent.ForJob(job, new ToAgent.Signal(signal)));
+                send(thisMachine.number, new ToAgent.ForWorld(job, new ToAgent.Signal(signal)));
             }
         }
     }
@@ -169,7 +169,7 @@ public final class Pool implements Agents {
     private void dismissAll() {
         users.clear();
         starter.dismissAll();
-        for (Member member : members.values()) {
+        for (AgentEntry member : members.values()) {
             if (member.link != null && member.follows == null) {
                 member.link.send(new ToAgent.Shutdown());
             }
@@ -177,40 +177,40 @@ public final class Pool implements Agents {
         members.clear();
     }
 
-    private Member enrol(Host host) {
-        var member = new Member(++lastNumber, host);
+    private AgentEntry enrol(Host host) {
+        var member = new AgentEntry(++lastNumber, host);
         members.put(member.number, member);
         return member;
     }
 
     /** This process can neither change its group nor join a job step, so then even this host gets a separate agent. */
-    private @Nullable Member inProcess(Host host, Logins logins) {
+    private @Nullable AgentEntry inProcess(Host host, Logins logins) {
         if (access.group() != null || logins.isInStep(host)) {
             return null;
-        } else if (access.launcher() == Access.Launcher.LOCAL) {
+        } else if (access.launcher() == BootstrapOptions.Launcher.LOCAL) {
             return startHere(host, host.name());
         }
         return ThisMachine.isNamed(host) ? thisMachine(host) : null;
     }
 
-    private Member thisMachine(Host host) {
+    private AgentEntry thisMachine(Host host) {
         if (thisMachine == null || !members.containsKey(thisMachine.number)) {
             thisMachine = startHere(host, null);
         }
         return thisMachine;
     }
 
-    private Member startHere(Host host, @Nullable String pretendedName) {
-        Member member = enrol(host);
+    private AgentEntry startHere(Host host, @Nullable String pretendedName) {
+        AgentEntry member = enrol(host);
         starter.startHere(member.number, pretendedName);
         return member;
     }
 
     /** The group's first host relays for the rest, unless it is slow to come up. */
-    private void branch(List<Member> group, Logins logins) {
-        Member relay = group.getFirst();
+    private void branch(List<AgentEntry> group, Logins logins) {
+        AgentEntry relay = group.getFirst();
         if (group.size() > 1) {
-            var branch = new Branch(loop, relay, logins);
+            var branch = new Subtree(loop, relay, logins);
             relay.leads = branch;
             branch.followers.addAll(group.subList(1, group.size()));
             branch.followers.forEach(follower -> follower.follows = branch);
@@ -223,8 +223,8 @@ public final class Pool implements Agents {
         starter.logIn(relay.number, relay.host, group.size() > 1, logins, logins.timeout());
     }
 
-    private void disband(Member relay, String why) {
-        Branch branch = relay.leads;
+    private void disband(AgentEntry relay, String why) {
+        Subtree branch = relay.leads;
         relay.leads = null;
         if (branch != null) {
             List.copyOf(branch.followers).forEach(follower -> cutOff(follower, branch, why));
@@ -232,7 +232,7 @@ public final class Pool implements Agents {
     }
 
     /** An agent that its relay never started gets a login from here. */
-    private void cutOff(Member follower, Branch branch, String why) {
+    private void cutOff(AgentEntry follower, Subtree branch, String why) {
         branch.followers.remove(follower);
         follower.follows = null;
         if (isAwaited(follower)) {
@@ -243,7 +243,7 @@ public final class Pool implements Agents {
         }
     }
 
-    private void await(Member member, Member.Waiter waiter) {
+    private void await(AgentEntry member, AgentEntry.Waiter waiter) {
         if (!member.equals(byHost.put(waiter.host(), member))) {
             member.names.add(waiter.host());
         }
@@ -254,19 +254,19 @@ public final class Pool implements Agents {
         }
     }
 
-    private boolean isAwaited(Member member) {
+    private boolean isAwaited(AgentEntry member) {
         return member.agent == null && members.containsKey(member.number);
     }
 
     /** The member is waited for no longer, one way or another. */
-    private void settle(Member member, Consumer<Member.Waiter> tell) {
+    private void settle(AgentEntry member, Consumer<AgentEntry.Waiter> tell) {
         starter.settle(member.number);
         var waiters = List.copyOf(member.waiters);
         member.waiters.clear();
         waiters.forEach(tell);
     }
 
-    private void remove(Member member) {
+    private void remove(AgentEntry member) {
         members.remove(member.number);
         member.names.forEach(byHost::remove);
         if (member.follows != null) {
@@ -274,7 +274,7 @@ public final class Pool implements Agents {
         }
     }
 
-    private void fail(Member member, LoginFailure failure) {
+    private void fail(AgentEntry member, LoginFailure failure) {
         remove(member);
         starter.abort(member.number);
         settle(member, waiter -> {
@@ -286,7 +286,7 @@ public final class Pool implements Agents {
     }
 
     /** Its login is left open, and ends when the agent's watchdog has swept the host. */
-    private void lose(Member member, String why) {
+    private void lose(AgentEntry member, String why) {
         remove(member);
         String printed = starter.printed(member.number);
         if (member.link != null) {
@@ -301,7 +301,7 @@ public final class Pool implements Agents {
         long lostMillis = access.lostTimeout().toMillis();
         loop.after(Liveness.intervalMillis(lostMillis), () -> {
             var table = new ArrayList<TcpTable.Entry>();
-            for (Member member : List.copyOf(members.values())) {
+            for (AgentEntry member : List.copyOf(members.values())) {
                 if (member.link != null && member.link.beat(() -> readOnce(table))) {
                     lose(
                             member,
@@ -321,7 +321,7 @@ public final class Pool implements Agents {
         return table;
     }
 
-    private void checkIn(Member member, Link link, FromAgent.CheckIn hello) {
+    private void checkIn(AgentEntry member, Link link, FromAgent.CheckIn hello) {
         member.link = link;
         member.agent = new Agent(
                 member.number,
@@ -336,8 +336,8 @@ public final class Pool implements Agents {
         settle(member, waiter -> await(member, waiter));
     }
 
-    private void received(Member member, FromAgent message) {
-        if (message instanceof FromAgent.Several several) {
+    private void received(AgentEntry member, FromAgent message) {
+        if (message instanceof FromAgent.MessageBatch several) {
             several.messages().forEach(each -> received(member, each));
         } else if (message instanceof FromAgent.Forwarded forwarded) {
             forwarded.parcels().forEach(parcel -> unpack(member, parcel));
@@ -346,9 +346,9 @@ public final class Pool implements Agents {
         }
     }
 
-    private void unpack(Member relay, FromAgent.Parcel parcel) {
-        Member follower = members.get(parcel.agent());
-        Branch branch = relay.leads;
+    private void unpack(AgentEntry relay, FromAgent.Parcel parcel) {
+        AgentEntry follower = members.get(parcel.agent());
+        Subtree branch = relay.leads;
         if (follower == null || branch == null || !branch.equals(follower.follows)) {
             return;
         }
@@ -362,8 +362,8 @@ public final class Pool implements Agents {
     }
 
     private void dispatch(int agent, FromAgent message) {
-        if (message instanceof FromAgent.OfJob news) {
-            PoolUser user = jobs.get(news.job());
+        if (message instanceof FromAgent.OfWorld news) {
+            PoolListener user = jobs.get(news.world());
             if (user != null) {
                 user.news(agent, news);
             }
@@ -412,7 +412,7 @@ public final class Pool implements Agents {
         @Override
         public void received(int agent, Link link, FromAgent message) {
             loop.execute(() -> {
-                Member member = members.get(agent);
+                AgentEntry member = members.get(agent);
                 if (member != null && member.link == null && message instanceof FromAgent.CheckIn hello) {
                     checkIn(member, link, hello);
                 } else if (member != null && link.equals(member.link)) {
@@ -426,7 +426,7 @@ public final class Pool implements Agents {
         @Override
         public void closed(int agent, Link link, String why) {
             loop.execute(() -> {
-                Member member = members.get(agent);
+                AgentEntry member = members.get(agent);
                 if (member != null && link.equals(member.link)) {
                     lose(member, why);
                 } else if (member != null && link instanceof LocalAgent) {
@@ -435,9 +435,9 @@ public final class Pool implements Agents {
             });
         }
 
-        private void ifAwaited(int agent, Consumer<Member> action) {
+        private void ifAwaited(int agent, Consumer<AgentEntry> action) {
             loop.execute(() -> {
-                Member member = members.get(agent);
+                AgentEntry member = members.get(agent);
                 if (member != null && member.agent == null) {
                     action.accept(member);
                 }

@@ -9,7 +9,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import jrun.launcher.login.LoginFailure;
 import jrun.launcher.login.Logins;
-import jrun.launcher.request.Access;
+import jrun.launcher.request.BootstrapOptions;
 import jrun.launcher.request.Host;
 import jrun.protocol.FromAgent;
 import jrun.protocol.ToAgent;
@@ -21,13 +21,13 @@ import org.jspecify.annotations.Nullable;
  * Starts agents for a coordinator and carries their messages. It is a pool itself, so it has relays of its own when it
  * is given more hosts than the fan-out. It knows nothing of jobs, and lives on its own loop.
  */
-public final class Relay implements PoolUser {
+public final class Relay implements PoolListener {
     /** {@code agents} are the coordinator's numbers for the hosts. */
-    public record Order(List<Integer> agents, List<Host> hosts, Access access, Duration timeout) {}
+    public record Order(List<Integer> agents, List<Host> hosts, BootstrapOptions access, Duration timeout) {}
 
     private final Loop loop;
     private final Map<String, String> environment;
-    private final Function<Access, Pool> pools;
+    private final Function<BootstrapOptions, Pool> pools;
     private final Batch<FromAgent.Parcel> upwards;
     private final Map<Host, Integer> awaited = new HashMap<>();
     private final Map<Integer, Integer> ownNumber = new HashMap<>();
@@ -39,7 +39,11 @@ public final class Relay implements PoolUser {
         this(loop, environment, coordinator, access -> new Pool(loop, access));
     }
 
-    Relay(Loop loop, Map<String, String> environment, Consumer<FromAgent> coordinator, Function<Access, Pool> pools) {
+    Relay(
+            Loop loop,
+            Map<String, String> environment,
+            Consumer<FromAgent> coordinator,
+            Function<BootstrapOptions, Pool> pools) {
         this.loop = loop;
         this.environment = environment;
         this.pools = pools;

@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Objects;
 import jrun.launcher.job.Failure;
 import jrun.launcher.job.RankView;
-import jrun.launcher.streams.LastWords;
+import jrun.launcher.streams.StderrTails;
 import jrun.linux.ExitStatus;
 import jrun.linux.Signals;
 import jrun.protocol.HostRanges;
@@ -18,7 +18,7 @@ public final class FailureReport {
     private FailureReport() {}
 
     /** Empty if there is nothing to say. */
-    public static String of(Failure failure, String hostSource, LastWords lastWords) {
+    public static String of(Failure failure, String hostSource, StderrTails stderrTails) {
         return switch (failure) {
             case Failure.HostsFailed hosts ->
                 "cannot launch on " + hosts.failures().size() + " of " + hosts.hostCount()
@@ -30,7 +30,9 @@ public final class FailureReport {
                 "lost " + lost.host() + (lost.ranks().isEmpty() ? "" : " with " + HostRanges.ranks(lost.ranks())) + ": "
                         + lost.why();
             case Failure.OfRank ofRank ->
-                ofRank(ofRank, lastWords.of(ofRank.rank().world(), ofRank.rank().rank()));
+                ofRank(
+                        ofRank,
+                        stderrTails.of(ofRank.rank().world(), ofRank.rank().rank()));
             case Failure.Interrupted interrupted ->
                 interrupted.anyStarted() ? "the job was ended by " + Signals.name(interrupted.signal()) : "";
             case Failure.ReaderGone() -> "";
@@ -38,7 +40,7 @@ public final class FailureReport {
         };
     }
 
-    private static String ofRank(Failure.OfRank failure, LastWords.Words words) {
+    private static String ofRank(Failure.OfRank failure, StderrTails.Words words) {
         RankView rank = failure.rank();
         String who = rank.name() + " on " + rank.host() + " (pid " + rank.pid() + ") ";
         List<String> lines = words.text().lines().toList();
@@ -61,7 +63,7 @@ public final class FailureReport {
             case Failure.Aborted aborted ->
                 who + "called MPI_Abort with code " + aborted.code() + " " + when(rank) + "\n"
                         + (isInformative(aborted.message()) ? aborted.message().indent(2) : "") + quoted;
-            case Failure.Deserted deserted ->
+            case Failure.MissedBarrier deserted ->
                 who + how(Objects.requireNonNull(rank.exit())) + " " + when(rank) + ", but "
                         + deserted.waiter().name() + " on "
                         + deserted.waiter().host() + " waits for it in PMI barrier "

@@ -23,7 +23,7 @@ public sealed interface Command {
      */
     record Run(
             JobRequest job,
-            Access access,
+            BootstrapOptions access,
             boolean show,
             boolean cold,
             @Nullable Duration keep,
@@ -38,7 +38,7 @@ public sealed interface Command {
      */
     record Up(
             List<Host> hosts,
-            Access access,
+            BootstrapOptions access,
             Duration idle,
             List<Host> slots,
             @Nullable String warning) implements Command {}
@@ -50,7 +50,7 @@ public sealed interface Command {
 
     record Doctor(
             List<Host> hosts,
-            Access access,
+            BootstrapOptions access,
             @Nullable String program,
             boolean quiet,
             boolean json,

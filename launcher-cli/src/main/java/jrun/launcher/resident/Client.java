@@ -24,14 +24,14 @@ public final class Client {
     private static final long ANSWER_MILLIS = 3000;
 
     private final Path socket;
-    private final Frames pool;
+    private final ControlConnection pool;
     private final OwnConsole console;
     private final Semaphore reads = new Semaphore(0);
     private boolean reading;
     private boolean outputBroken;
     private volatile boolean askedToEnd;
 
-    private record Offer(Path socket, Frames pool) {}
+    private record Offer(Path socket, ControlConnection pool) {}
 
     private Client(Offer accepted, OwnConsole console) {
         socket = accepted.socket;
@@ -65,8 +65,8 @@ public final class Client {
                 .putInt(argumentCount)
                 .put(parsed)
                 .array();
-        for (Path socket : Sockets.list(Sockets.POOL)) {
-            Frames pool = Sockets.connect(socket);
+        for (Path socket : SocketRegistry.list(SocketRegistry.POOL)) {
+            ControlConnection pool = SocketRegistry.connect(socket);
             if (pool != null) {
                 if (accepts(pool, hello)) {
                     return new Offer(socket, pool);
@@ -77,11 +77,11 @@ public final class Client {
         return null;
     }
 
-    private static boolean accepts(Frames pool, byte[] hello) {
+    private static boolean accepts(ControlConnection pool, byte[] hello) {
         Thread deadline = pool.closeAfter(ANSWER_MILLIS);
         try {
-            pool.send(Frames.COMMAND, hello);
-            return pool.receive() == Frames.ACCEPT;
+            pool.send(ControlConnection.COMMAND, hello);
+            return pool.receive() == ControlConnection.ACCEPT;
         } catch (IOException deadOrStuck) {
             return false;
         } finally {
@@ -94,18 +94,19 @@ public final class Client {
             // Sending takes this lock, so no signal gets ahead of GO.
             synchronized (pool) {
                 console.onSignal(this::signalled);
-                pool.send(Frames.GO);
+                pool.send(ControlConnection.GO);
             }
             while (true) {
                 byte type = pool.receive();
                 switch (type) {
-                    case Frames.STDOUT, Frames.STDERR -> write(type == Frames.STDERR);
-                    case Frames.MESSAGE -> console.tell(pool.text());
-                    case Frames.TIME_LIMIT -> Lifeline.openAfter(pool.payload().getLong(), socket, console, TIME_LIMIT);
-                    case Frames.READ -> read();
-                    case Frames.SYNC -> pool.send(Frames.SYNCED);
-                    case Frames.SUSPEND -> console.suspend();
-                    case Frames.EXIT -> {
+                    case ControlConnection.STDOUT, ControlConnection.STDERR -> write(type == ControlConnection.STDERR);
+                    case ControlConnection.MESSAGE -> console.tell(pool.text());
+                    case ControlConnection.TIME_LIMIT ->
+                        BackupConnection.openAfter(pool.payload().getLong(), socket, console, TIME_LIMIT);
+                    case ControlConnection.READ -> read();
+                    case ControlConnection.SYNC -> pool.send(ControlConnection.SYNCED);
+                    case ControlConnection.SUSPEND -> console.suspend();
+                    case ControlConnection.EXIT -> {
                         return pool.payload().get() & 0xFF;
                     }
                     default -> throw new IOException("a frame of type " + type);
@@ -121,9 +122,9 @@ public final class Client {
     private void signalled(int signal) {
         if (Signals.asksToEnd(signal) && !askedToEnd) {
             askedToEnd = true;
-            Lifeline.openAfter(0, socket, console, 128 + signal);
+            BackupConnection.openAfter(0, socket, console, 128 + signal);
         }
-        pool.offer(Frames.SIGNAL, (byte) signal);
+        pool.offer(ControlConnection.SIGNAL, (byte) signal);
     }
 
     private void write(boolean stderr) {
@@ -134,7 +135,7 @@ public final class Client {
             }
         } catch (IOException failure) {
             outputBroken |= !stderr;
-            pool.offer(Frames.WRITE_FAILED, OsText.encode(String.valueOf(failure.getMessage())));
+            pool.offer(ControlConnection.WRITE_FAILED, OsText.encode(String.valueOf(failure.getMessage())));
         }
     }
 
@@ -152,10 +153,10 @@ public final class Client {
         try {
             while (true) {
                 reads.acquireUninterruptibly();
-                pool.offer(Frames.STDIN, console.read());
+                pool.offer(ControlConnection.STDIN, console.read());
             }
         } catch (IOException failure) {
-            pool.offer(Frames.READ_FAILED, OsText.encode(String.valueOf(failure.getMessage())));
+            pool.offer(ControlConnection.READ_FAILED, OsText.encode(String.valueOf(failure.getMessage())));
         }
     }
 }

@@ -19,7 +19,7 @@ import jrun.linux.Proc;
 public final class ControlSocket {
     /** Serves one connection, on a thread of its own. The first frame has been received. */
     public interface Handler {
-        void serve(byte type, Frames client) throws IOException;
+        void serve(byte type, ControlConnection client) throws IOException;
     }
 
     private static final int BACKLOG = 1024;
@@ -29,12 +29,12 @@ public final class ControlSocket {
     private final UserPrincipal owner;
     private final Handler handler;
 
-    /** {@code kind} is one of {@link Sockets}' prefixes. */
+    /** {@code kind} is one of {@link SocketRegistry}' prefixes. */
     public ControlSocket(String kind, Handler handler) throws IOException {
         this.handler = handler;
         Path directory = PrivateDirectory.forSockets().create();
         owner = Files.getOwner(directory);
-        path = directory.resolve(kind + Proc.pid() + Sockets.SUFFIX);
+        path = directory.resolve(kind + Proc.pid() + SocketRegistry.SUFFIX);
         // Under its own name it must be listening already, or someone would remove it as dead.
         Path hidden = directory.resolve("." + Proc.pid());
         Files.deleteIfExists(hidden);
@@ -69,7 +69,7 @@ public final class ControlSocket {
     }
 
     private void serve(SocketChannel channel) {
-        try (var client = new Frames(channel)) {
+        try (var client = new ControlConnection(channel)) {
             if (channel.getOption(ExtendedSocketOptions.SO_PEERCRED).user().equals(owner)) {
                 handler.serve(client.receive(), client);
             }

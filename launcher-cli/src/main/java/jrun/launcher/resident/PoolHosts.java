@@ -24,16 +24,16 @@ import jrun.linux.Proc;
 public final class PoolHosts {
     private static final String SUFFIX = ".hosts";
 
-    private final Path file = PrivateDirectory.forSockets().path().resolve(Sockets.POOL + Proc.pid() + SUFFIX);
-    private final List<String> surroundings;
+    private final Path file = PrivateDirectory.forSockets().path().resolve(SocketRegistry.POOL + Proc.pid() + SUFFIX);
+    private final List<String> identity;
     private List<Host> saved = List.of();
     private boolean removed;
 
     /** {@code poolIsDead} says that its coordinator was killed, and that {@code jrun down} has not been run since. */
     public record Found(List<Host> slots, boolean poolIsDead) {}
 
-    PoolHosts(List<String> surroundings) {
-        this.surroundings = surroundings;
+    PoolHosts(List<String> identity) {
+        this.identity = identity;
     }
 
     /** The file is a hostfile, whose first two lines are comments that say whom it is for. */
@@ -41,7 +41,7 @@ public final class PoolHosts {
         if (removed || slots.equals(saved)) {
             return;
         }
-        var text = new StringBuilder(header(surroundings));
+        var text = new StringBuilder(header(identity));
         for (Host host : slots) {
             text.append(host.name())
                     .append(host.user() == null ? "" : " user=" + host.user())
@@ -50,7 +50,7 @@ public final class PoolHosts {
         Path unfinished = Files.write(file.resolveSibling("." + file.getFileName()), OsText.encode(text.toString()));
         Files.move(unfinished, file, StandardCopyOption.ATOMIC_MOVE);
         saved = slots;
-        removeDead(surroundings.getFirst());
+        removeDead(identity.getFirst());
     }
 
     synchronized void remove() {
@@ -60,11 +60,11 @@ public final class PoolHosts {
 
     /** Of the pools in the caller's allocation: the one that would serve the caller, or else the newest. */
     public static Found find(Caller caller) {
-        List<Path> files = ofAllocation(Surroundings.allocation(caller.environment()));
+        List<Path> files = ofAllocation(PoolIdentity.allocation(caller.environment()));
         if (files.isEmpty()) {
             return new Found(List.of(), false);
         }
-        String own = header(Surroundings.of("self", caller.environment()));
+        String own = header(PoolIdentity.of("self", caller.environment()));
         Path best = Collections.max(
                 files,
                 Comparator.comparing((Path each) -> Proc.text(each.toString()).startsWith(own))
@@ -81,7 +81,7 @@ public final class PoolHosts {
 
     private static List<Path> ofAllocation(String allocation) {
         var files = new ArrayList<Path>();
-        for (Path each : Sockets.list(Sockets.POOL, SUFFIX)) {
+        for (Path each : SocketRegistry.list(SocketRegistry.POOL, SUFFIX)) {
             if (Proc.text(each.toString()).startsWith(firstLine(allocation))) {
                 files.add(each);
             }
@@ -90,11 +90,11 @@ public final class PoolHosts {
     }
 
     private static boolean isDead(Path file) {
-        return !Proc.text("/proc/" + Sockets.pidOf(file) + "/cmdline").startsWith("jrun-pool");
+        return !Proc.text("/proc/" + SocketRegistry.pidOf(file) + "/cmdline").startsWith("jrun-pool");
     }
 
-    private static String header(List<String> surroundings) {
-        return firstLine(surroundings.getFirst()) + "# surroundings " + surroundings.hashCode() + "\n";
+    private static String header(List<String> identity) {
+        return firstLine(identity.getFirst()) + "# surroundings " + identity.hashCode() + "\n";
     }
 
     private static String firstLine(String allocation) {

@@ -34,9 +34,9 @@ public final class PoolStarter {
 
     /** Ends the pools of the caller's allocation, of any build and from any cgroup, as an epilog has to. */
     public static boolean down(Map<String, String> environment) {
-        PoolHosts.removeDead(Surroundings.allocation(environment));
-        byte[] allocation = OsText.encode(Surroundings.allocation(environment));
-        return !Sockets.askAll(Sockets.POOL, Frames.DOWN, allocation, DOWN_MILLIS)
+        PoolHosts.removeDead(PoolIdentity.allocation(environment));
+        byte[] allocation = OsText.encode(PoolIdentity.allocation(environment));
+        return !SocketRegistry.askAll(SocketRegistry.POOL, ControlConnection.DOWN, allocation, DOWN_MILLIS)
                 .contains(null);
     }
 

@@ -23,10 +23,10 @@ final class RemoteConsole implements Console {
     private static final byte[] NOTHING = {};
 
     private static final long BEAT_MILLIS = 500;
-    private static final long LIFELINE_MILLIS = 1000;
+    private static final long BACKUP_MILLIS = 1000;
 
-    private final Frames client;
-    private final CompletableFuture<Frames> lifeline = new CompletableFuture<>();
+    private final ControlConnection client;
+    private final CompletableFuture<ControlConnection> backup = new CompletableFuture<>();
     private final CountDownLatch exited = new CountDownLatch(1);
     private volatile Consumer<IOException> onWriteFailure = _ -> {};
     private volatile boolean stuck;
@@ -38,7 +38,7 @@ final class RemoteConsole implements Console {
     private volatile boolean unsynced;
     private volatile boolean gone;
 
-    RemoteConsole(Frames client) {
+    RemoteConsole(ControlConnection client) {
         this.client = client;
         Loop.background("client", this::listen);
     }
@@ -49,18 +49,18 @@ final class RemoteConsole implements Console {
             requireWritable();
         }
         unsynced = true;
-        client.send(toStderr ? Frames.STDERR : Frames.STDOUT, bytes);
+        client.send(toStderr ? ControlConnection.STDERR : ControlConnection.STDOUT, bytes);
     }
 
     @Override
     public void tell(String text) {
-        client.offer(Frames.MESSAGE, OsText.encode(text));
+        client.offer(ControlConnection.MESSAGE, OsText.encode(text));
     }
 
     @Override
     public void tellPastStuckOutput(String text) {
         stuck = true;
-        offerOnLifeline(Frames.MESSAGE, OsText.encode(text));
+        offerOnBackup(ControlConnection.MESSAGE, OsText.encode(text));
     }
 
     @Override
@@ -71,16 +71,16 @@ final class RemoteConsole implements Console {
     @Override
     public void setTimeLimit(Duration limit) {
         client.offer(
-                Frames.TIME_LIMIT,
+                ControlConnection.TIME_LIMIT,
                 ByteBuffer.allocate(8).putLong(limit.toMillis()).array());
     }
 
     /** Shows the client that this process is alive, until its command is over. */
-    void serveLifeline(Frames connection) throws IOException {
-        lifeline.complete(connection);
+    void serveBackup(ControlConnection connection) throws IOException {
+        backup.complete(connection);
         try {
             do {
-                connection.send(Frames.ALIVE);
+                connection.send(ControlConnection.ALIVE);
             } while (!exited.await(BEAT_MILLIS, TimeUnit.MILLISECONDS));
         } catch (InterruptedException unexpected) {
             throw new IOException(unexpected);
@@ -91,14 +91,14 @@ final class RemoteConsole implements Console {
     public void sync() throws IOException {
         if (unsynced) {
             unsynced = false;
-            request(Frames.SYNC, synced);
+            request(ControlConnection.SYNC, synced);
         }
         requireWritable();
     }
 
     @Override
     public byte[] read() throws IOException {
-        byte[] bytes = request(Frames.READ, input);
+        byte[] bytes = request(ControlConnection.READ, input);
         if (readFailure != null) {
             throw new IOException(readFailure);
         }
@@ -115,22 +115,22 @@ final class RemoteConsole implements Console {
 
     @Override
     public void suspend() {
-        client.offer(Frames.SUSPEND);
+        client.offer(ControlConnection.SUSPEND);
     }
 
     void exit(int status) {
         if (stuck) {
-            offerOnLifeline(Frames.EXIT, (byte) status);
+            offerOnBackup(ControlConnection.EXIT, (byte) status);
         } else {
-            client.offer(Frames.EXIT, (byte) status);
+            client.offer(ControlConnection.EXIT, (byte) status);
         }
         client.close();
         exited.countDown();
     }
 
-    private void offerOnLifeline(byte type, byte... bytes) {
+    private void offerOnBackup(byte type, byte... bytes) {
         try {
-            lifeline.get(LIFELINE_MILLIS, TimeUnit.MILLISECONDS).offer(type, bytes);
+            backup.get(BACKUP_MILLIS, TimeUnit.MILLISECONDS).offer(type, bytes);
         } catch (InterruptedException | ExecutionException | TimeoutException none) {
             // The client finds its connection closed when its reader lets it go on.
         }
@@ -155,17 +155,17 @@ final class RemoteConsole implements Console {
         try {
             while (true) {
                 switch (client.receive()) {
-                    case Frames.STDIN -> input.add(client.bytes());
-                    case Frames.SYNCED -> synced.add(NOTHING);
-                    case Frames.WRITE_FAILED -> {
+                    case ControlConnection.STDIN -> input.add(client.bytes());
+                    case ControlConnection.SYNCED -> synced.add(NOTHING);
+                    case ControlConnection.WRITE_FAILED -> {
                         writeFailure = client.text();
                         onWriteFailure.accept(new IOException(writeFailure));
                     }
-                    case Frames.READ_FAILED -> {
+                    case ControlConnection.READ_FAILED -> {
                         readFailure = client.text();
                         input.add(NOTHING);
                     }
-                    case Frames.SIGNAL -> signalled(client.payload().get());
+                    case ControlConnection.SIGNAL -> signalled(client.payload().get());
                     default -> throw new IOException("not a client's frame");
                 }
             }

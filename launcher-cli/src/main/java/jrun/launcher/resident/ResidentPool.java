@@ -15,14 +15,14 @@ import jrun.launcher.cli.CommandLine;
 import jrun.launcher.job.Failure;
 import jrun.launcher.pool.Loop;
 import jrun.launcher.report.HostReport;
-import jrun.launcher.request.Access;
+import jrun.launcher.request.BootstrapOptions;
 import jrun.launcher.request.CallerFiles;
 import jrun.launcher.request.Command;
 import jrun.launcher.request.JobRequest;
 import jrun.launcher.request.UsageException;
+import jrun.launcher.run.AcquireResult;
 import jrun.launcher.run.Commands;
 import jrun.launcher.run.Coordinator;
-import jrun.launcher.run.RollCall;
 import jrun.launcher.status.StatusService;
 import jrun.linux.Installation;
 import jrun.linux.OsText;
@@ -35,45 +35,45 @@ final class ResidentPool {
     private static final long CHECK_MILLIS = 1000;
 
     private final Map<String, String> environment = Proc.environment();
-    private final List<String> surroundings = Surroundings.of("self", environment);
+    private final List<String> identity = PoolIdentity.of("self", environment);
     private final Map<String, RemoteConsole> clients = new ConcurrentHashMap<>();
-    private final PoolHosts savedHosts = new PoolHosts(surroundings);
+    private final PoolHosts savedHosts = new PoolHosts(identity);
     private final ControlSocket socket;
 
-    private final Tenure tenure = new Tenure();
+    private final PoolLease lease = new PoolLease();
 
     /** The first {@code up} or {@code --keep} makes it. */
     private @Nullable Coordinator coordinator;
 
     ResidentPool() throws IOException {
-        socket = new ControlSocket(Sockets.POOL, this::serve);
+        socket = new ControlSocket(SocketRegistry.POOL, this::serve);
     }
 
     void liveUntilUnwanted() throws InterruptedException {
         var allocation = new AllocationWatch(environment);
-        while (!tenure.endIfIdle(!socket.isReachable()) && !allocation.hasEnded()) {
+        while (!lease.endIfIdle(!socket.isReachable()) && !allocation.hasEnded()) {
             Thread.sleep(CHECK_MILLIS);
         }
         close("the scheduler's allocation is over");
     }
 
-    private void serve(byte type, Frames client) throws IOException {
-        if (type == Frames.COMMAND && Installation.build().equals(buildOf(client.payload()))) {
+    private void serve(byte type, ControlConnection client) throws IOException {
+        if (type == ControlConnection.COMMAND && Installation.build().equals(buildOf(client.payload()))) {
             serveCommand(client);
-        } else if (type == Frames.LIFELINE) {
+        } else if (type == ControlConnection.BACKUP) {
             RemoteConsole console =
                     clients.get(Integer.toString(client.payload().getInt()));
             if (console != null) {
-                console.serveLifeline(client);
+                console.serveBackup(client);
             }
-        } else if (type == Frames.QUERY) {
+        } else if (type == ControlConnection.QUERY) {
             StatusService.answer(client, coordinator(), true);
-        } else if (type == Frames.DOWN && client.text().equals(surroundings.getFirst())) {
+        } else if (type == ControlConnection.DOWN && client.text().equals(identity.getFirst())) {
             close("its pool was taken down");
             // The client hears of success by the end of the connection, when this process is gone.
             Runtime.getRuntime().halt(0);
         } else {
-            client.send(Frames.DECLINE);
+            client.send(ControlConnection.DECLINE);
         }
     }
 
@@ -83,11 +83,11 @@ final class ResidentPool {
         return OsText.decode(build);
     }
 
-    private void serveCommand(Frames client) throws IOException {
+    private void serveCommand(ControlConnection client) throws IOException {
         ByteBuffer hello = client.payload();
         String pid = Integer.toString(hello.getInt());
-        if (!Surroundings.of(pid, Proc.environment(pid)).equals(surroundings)) {
-            client.send(Frames.DECLINE);
+        if (!PoolIdentity.of(pid, Proc.environment(pid)).equals(identity)) {
+            client.send(ControlConnection.DECLINE);
             return;
         }
         CallerProcess caller = CallerProcess.of(pid, hello.getInt());
@@ -97,7 +97,7 @@ final class ResidentPool {
             if (hello.hasRemaining()) {
                 command = Codec.decode(Command.class, hello);
             } else {
-                command = CommandLine.parse(caller.caller().fromAnotherProcess(), tenure.slots());
+                command = CommandLine.parse(caller.caller().fromAnotherProcess(), lease.slots());
             }
         } catch (CallerFiles.OnlyForCaller special) {
             // The caller parses the command itself, and offers it again.
@@ -105,17 +105,17 @@ final class ResidentPool {
             mistake = String.valueOf(usage.getMessage());
         }
         if (mistake.isEmpty() && (command == null || !admit(command, caller.caller()))) {
-            client.send(Frames.DECLINE);
+            client.send(ControlConnection.DECLINE);
             return;
         }
         try {
-            client.send(Frames.ACCEPT);
-            if (client.receive() == Frames.GO) {
+            client.send(ControlConnection.ACCEPT);
+            if (client.receive() == ControlConnection.GO) {
                 run(command, mistake, caller, new RemoteConsole(client));
             }
         } finally {
             if (command != null && usesAgents(command)) {
-                tenure.leave();
+                lease.leave();
             }
         }
     }
@@ -128,7 +128,7 @@ final class ResidentPool {
         } else {
             status = Commands.guarded(console, () -> execute(command, caller, console));
         }
-        boolean stillborn = status != 0 && command instanceof Command.Up && tenure.endIfNeverClaimed();
+        boolean stillborn = status != 0 && command instanceof Command.Up && lease.endIfNeverClaimed();
         clients.remove(caller.pid(), console);
         if (stillborn) {
             close("its pool did not start");
@@ -160,15 +160,15 @@ final class ResidentPool {
             admitted =
                     !(command instanceof Command.Down) && !(command instanceof Command.Status status && status.watch());
         }
-        return admitted && (!usesAgents(command) || tenure.enter());
+        return admitted && (!usesAgents(command) || lease.enter());
     }
 
     private static boolean usesAgents(Command command) {
         return command instanceof Command.Run || command instanceof Command.Up || command instanceof Command.Doctor;
     }
 
-    private synchronized boolean suits(Access wanted) {
-        return coordinator == null || Routes.canShare(coordinator.access(), wanted);
+    private synchronized boolean suits(BootstrapOptions wanted) {
+        return coordinator == null || PoolCompatibility.canShare(coordinator.access(), wanted);
     }
 
     private int execute(Command command, CallerProcess caller, Console console) throws IOException {
@@ -177,8 +177,8 @@ final class ResidentPool {
             return up(up, caller, console);
         } else if (command instanceof Command.Run run && !run.show() && run.keep() != null) {
             open(run.access());
-            tenure.keep(run.job().slots().stream().map(JobRequest.Slot::host).toList(), run.keep());
-            savedHosts.save(tenure.slots());
+            lease.keep(run.job().slots().stream().map(JobRequest.Slot::host).toList(), run.keep());
+            savedHosts.save(lease.slots());
         }
         return Commands.run(command, this::open, caller, console);
     }
@@ -188,18 +188,18 @@ final class ResidentPool {
             console.say("a pool that reaches its hosts in another way is already up\nEnd it first with jrun down.");
             return Failure.CANNOT_LAUNCH;
         }
-        RollCall roll = open(up.access()).call(up.hosts(), up.access(), caller);
+        AcquireResult roll = open(up.access()).call(up.hosts(), up.access(), caller);
         if (!roll.failures().isEmpty()) {
             console.say("cannot start agents on " + roll.failures().size() + " of "
                     + up.hosts().size() + " hosts\n" + HostReport.ofLogins(roll.failures()));
             return Failure.CANNOT_LAUNCH;
         }
-        tenure.claim(up.slots(), up.idle());
-        savedHosts.save(tenure.slots());
+        lease.claim(up.slots(), up.idle());
+        savedHosts.save(lease.slots());
         return 0;
     }
 
-    private synchronized Coordinator open(Access access) {
+    private synchronized Coordinator open(BootstrapOptions access) {
         if (coordinator == null) {
             coordinator = new Coordinator(access, new Loop(this::crash));
         }
@@ -211,7 +211,7 @@ final class ResidentPool {
     }
 
     private void close(String why) {
-        tenure.end();
+        lease.end();
         savedHosts.remove();
         socket.close();
         Coordinator running = coordinator();

@@ -8,7 +8,7 @@ import jrun.launcher.cli.Show;
 import jrun.launcher.doctor.Doctor;
 import jrun.launcher.job.Failure;
 import jrun.launcher.login.RemoteCommand;
-import jrun.launcher.request.Access;
+import jrun.launcher.request.BootstrapOptions;
 import jrun.launcher.request.Command;
 import jrun.launcher.request.UsageException;
 import jrun.launcher.status.Status;
@@ -28,7 +28,10 @@ public final class Commands {
 
     /** {@code coordinators} is called only if the command needs agents. */
     public static int run(
-            Command command, Function<Access, Coordinator> coordinators, CallerProcess caller, Console console)
+            Command command,
+            Function<BootstrapOptions, Coordinator> coordinators,
+            CallerProcess caller,
+            Console console)
             throws IOException {
         warn(command, console);
         if (command instanceof Command.Run run && !run.show()) {

@@ -16,22 +16,22 @@ import jrun.launcher.pool.Agent;
 import jrun.launcher.pool.Agents;
 import jrun.launcher.pool.Loop;
 import jrun.launcher.pool.Pool;
-import jrun.launcher.request.Access;
+import jrun.launcher.request.BootstrapOptions;
 import jrun.launcher.request.Host;
 import jrun.launcher.request.JobRequest;
 
 /** A pool and the jobs on it. Each command calls it from a thread of its own. */
 public final class Coordinator {
-    private final Access access;
+    private final BootstrapOptions access;
     private final Pool pool;
     private final Set<RunningJob> jobs = ConcurrentHashMap.newKeySet();
 
-    public Coordinator(Access access, Loop loop) {
+    public Coordinator(BootstrapOptions access, Loop loop) {
         this.access = access;
         pool = new Pool(loop, access);
     }
 
-    public Access access() {
+    public BootstrapOptions access() {
         return access;
     }
 
@@ -48,13 +48,14 @@ public final class Coordinator {
     }
 
     /** Runs a job to its end, and gives jrun's exit status. */
-    public int run(JobRequest request, Access wanted, CallerProcess caller, Console console) throws IOException {
+    public int run(JobRequest request, BootstrapOptions wanted, CallerProcess caller, Console console)
+            throws IOException {
         return new Launch(request, wanted, pool, logins(wanted, caller), caller, console).run(jobs);
     }
 
     /** Waits until each host has an agent or has failed. */
-    public RollCall call(Collection<Host> hosts, Access wanted, CallerProcess caller) {
-        return RollCall.take(pool, hosts, logins(wanted, caller));
+    public AcquireResult call(Collection<Host> hosts, BootstrapOptions wanted, CallerProcess caller) {
+        return AcquireResult.take(pool, hosts, logins(wanted, caller));
     }
 
     /** Ends every job and then every agent. */
@@ -66,9 +67,9 @@ public final class Coordinator {
     }
 
     /** A command that does not say how to log in does it as the pool has. */
-    private Logins logins(Access wanted, CallerProcess caller) {
+    private Logins logins(BootstrapOptions wanted, CallerProcess caller) {
         return new Logins(
-                wanted.launcher() == Access.Launcher.AUTO ? access : wanted,
+                wanted.launcher() == BootstrapOptions.Launcher.AUTO ? access : wanted,
                 wanted.connectTimeout(),
                 caller.caller().environment(),
                 // The caller's directory may have been deleted, and ssh needs one to start in.

@@ -23,25 +23,25 @@ import jrun.launcher.job.Effect;
 import jrun.launcher.job.Event;
 import jrun.launcher.job.Failure;
 import jrun.launcher.job.Job;
+import jrun.launcher.job.JobSpecFactory;
 import jrun.launcher.job.Milestone;
 import jrun.launcher.job.RankView;
 import jrun.launcher.job.Snapshot;
 import jrun.launcher.job.SpawnPlacer;
-import jrun.launcher.job.Specs;
 import jrun.launcher.login.LoginFailure;
 import jrun.launcher.login.Logins;
 import jrun.launcher.pool.Agent;
 import jrun.launcher.pool.Agents;
 import jrun.launcher.pool.Loop;
-import jrun.launcher.pool.PoolUser;
+import jrun.launcher.pool.PoolListener;
 import jrun.launcher.request.CallerFiles;
 import jrun.launcher.request.Host;
 import jrun.launcher.request.JobRequest;
 import jrun.launcher.streams.Chunk;
 import jrun.launcher.streams.InputPump;
 import jrun.launcher.streams.OutputPump;
-import jrun.launcher.streams.Patience;
 import jrun.launcher.streams.PreloadFiles;
+import jrun.launcher.streams.WriteDeadline;
 import jrun.linux.Entropy;
 import jrun.protocol.FromAgent;
 import jrun.protocol.Question;
@@ -50,7 +50,7 @@ import jrun.protocol.ToAgent;
 import org.jspecify.annotations.Nullable;
 
 /** Feeds a {@link Job} its events on the coordinator's loop, and performs its effects. */
-final class JobDriver implements PoolUser, RunningJob {
+final class JobDriver implements PoolListener, RunningJob {
     /** Well under the smallest window, and enough that a job with little output is never answered at all. */
     private static final int ACKNOWLEDGE_BYTES = 4096;
 
@@ -66,7 +66,7 @@ final class JobDriver implements PoolUser, RunningJob {
     private final ArrayDeque<Event> events = new ArrayDeque<>();
     private final List<Future<?>> timers = new ArrayList<>();
     private final Map<Long, NodeOutput> senders = new HashMap<>();
-    private final Patience patience;
+    private final WriteDeadline writeDeadline;
     private final Duration grace;
     private final CountDownLatch ended = new CountDownLatch(1);
     private @Nullable InputPump input;
@@ -105,10 +105,10 @@ final class JobDriver implements PoolUser, RunningJob {
             JobRequest request,
             CallerProcess caller,
             Console console,
-            Patience patience,
+            WriteDeadline writeDeadline,
             @Nullable Consumer<Milestone> tracer)
             throws IOException {
-        this.patience = patience;
+        this.writeDeadline = writeDeadline;
         grace = request.ending().grace();
         this.pool = pool;
         this.loop = pool.loop();
@@ -122,17 +122,17 @@ final class JobDriver implements PoolUser, RunningJob {
         job = new Job(
                 HexFormat.of().formatHex(Entropy.bytes(4)),
                 HexFormat.of().formatHex(Entropy.bytes(8)),
-                new Specs(
+                new JobSpecFactory(
                         request,
                         environment,
-                        caller.inheritance(),
+                        caller.attributes(),
                         tracer != null,
                         files == null ? List.of() : files.list()),
                 new SpawnPlacer(request, environment, file -> HostList.read(new CallerFiles(caller.caller()), file)
                         .slots()),
-                () -> pool.newJob(this));
-        output =
-                new OutputPump(request, console, caller, patience, lost -> post(new Event.Cancel(outputFailure(lost))));
+                () -> pool.newWorld(this));
+        output = new OutputPump(
+                request, console, caller, writeDeadline, lost -> post(new Event.Cancel(outputFailure(lost))));
     }
 
     OutputPump output() {
@@ -191,7 +191,7 @@ final class JobDriver implements PoolUser, RunningJob {
 
     @Override
     public void cancel(Failure why) {
-        patience.endsIn(grace);
+        writeDeadline.endsIn(grace);
         post(new Event.Cancel(why));
     }
 
@@ -218,9 +218,9 @@ final class JobDriver implements PoolUser, RunningJob {
     }
 
     @Override
-    public void news(int agent, FromAgent.OfJob message) {
+    public void news(int agent, FromAgent.OfWorld message) {
         if (message.news() instanceof FromAgent.Output bytes) {
-            carry(agent, message.job(), bytes);
+            carry(agent, message.world(), bytes);
         } else if (message.news() instanceof FromAgent.OutputDropped dropped) {
             output.dropped(dropped.bytes());
         } else if (message.news() instanceof FromAgent.InputTaken taken && input != null) {
@@ -228,10 +228,10 @@ final class JobDriver implements PoolUser, RunningJob {
         } else {
             boolean takesNoMore =
                     message.news() instanceof FromAgent.Refused || message.news() instanceof FromAgent.Done;
-            if (takesNoMore && input != null && message.job() == inputJob) {
+            if (takesNoMore && input != null && message.world() == inputJob) {
                 input.taken(agent, -1);
             }
-            handle(new Event.News(agent, message));
+            handle(new Event.FromNode(agent, message));
         }
     }
 
@@ -245,8 +245,8 @@ final class JobDriver implements PoolUser, RunningJob {
                 new Chunk(rank.world(), rank.rank(), rank.host(), piece.stderr(), piece.bytes(), piece.last(), sender));
     }
 
-    private void order(List<Integer> agents, int number, ToAgent.Order order) {
-        loop.execute(() -> agents.forEach(agent -> pool.send(agent, new ToAgent.ForJob(number, order))));
+    private void order(List<Integer> agents, int number, ToAgent.JobCommand order) {
+        loop.execute(() -> agents.forEach(agent -> pool.send(agent, new ToAgent.ForWorld(number, order))));
     }
 
     /** An effect can cause an event at once, which has to wait until the effects before it are performed. */
@@ -264,12 +264,12 @@ final class JobDriver implements PoolUser, RunningJob {
         switch (effect) {
             case Effect.Send send -> pool.send(send.agent(), send.message());
             case Effect.Acquire acquire -> pool.acquire(acquire.hosts(), logins, this);
-            case Effect.FeedInput feed -> feedInput(feed.job(), feed.agents());
+            case Effect.FeedInput feed -> feedInput(feed.world(), feed.agents());
             case Effect.SendFiles send ->
                 pump(
                         "the files to preload",
                         Objects.requireNonNull(files),
-                        send.job(),
+                        send.world(),
                         send.agents(),
                         ToAgent.Preload::new);
             case Effect.WakeAt wake ->
@@ -307,7 +307,7 @@ final class JobDriver implements PoolUser, RunningJob {
             InputPump.Source source,
             int number,
             List<Integer> agents,
-            Function<byte[], ToAgent.Order> wrap) {
+            Function<byte[], ToAgent.JobCommand> wrap) {
         if (input != null) {
             input.stop();
         }

@@ -6,16 +6,16 @@ import java.util.List;
 import java.util.Set;
 import jrun.launcher.caller.CallerProcess;
 import jrun.launcher.caller.Console;
-import jrun.launcher.diagnose.Watcher;
+import jrun.launcher.diagnose.JobMonitor;
 import jrun.launcher.job.Event;
 import jrun.launcher.job.Failure;
 import jrun.launcher.login.Logins;
 import jrun.launcher.pool.Agents;
 import jrun.launcher.report.FailureReport;
-import jrun.launcher.request.Access;
+import jrun.launcher.request.BootstrapOptions;
 import jrun.launcher.request.JobRequest;
-import jrun.launcher.streams.LastWords;
-import jrun.launcher.streams.Patience;
+import jrun.launcher.streams.StderrTails;
+import jrun.launcher.streams.WriteDeadline;
 import jrun.linux.Signals;
 
 /** One job, from the caller's side: begin, pass signals on, wait, report. */
@@ -28,19 +28,25 @@ final class Launch {
 
     private final JobRequest request;
     private final Console console;
-    private final Watcher watcher;
-    private final Patience patience = new Patience();
+    private final JobMonitor monitor;
+    private final WriteDeadline writeDeadline = new WriteDeadline();
     private final JobDriver job;
     private int endingSignal;
     private long endingSignalNanos;
 
-    Launch(JobRequest request, Access access, Agents pool, Logins logins, CallerProcess caller, Console console)
+    Launch(
+            JobRequest request,
+            BootstrapOptions access,
+            Agents pool,
+            Logins logins,
+            CallerProcess caller,
+            Console console)
             throws IOException {
         this.request = request;
         this.console = console;
-        watcher = new Watcher(request, access, caller);
-        job = new JobDriver(pool, logins, request, caller, console, patience, watcher.tracer());
-        watcher.attach(job);
+        monitor = new JobMonitor(request, access, caller);
+        job = new JobDriver(pool, logins, request, caller, console, writeDeadline, monitor.tracer());
+        monitor.attach(job);
     }
 
     /** Gives the exit status. The job is in {@code running} for as long as it runs. */
@@ -48,20 +54,20 @@ final class Launch {
         Duration limit = request.ending().timeout();
         if (limit != null) {
             console.setTimeLimit(limit);
-            patience.endsIn(limit.plus(request.ending().grace()));
+            writeDeadline.endsIn(limit.plus(request.ending().grace()));
         }
         try {
             console.onSignal(this::signalled);
             job.output().open(() -> job.post(new Event.Begin()));
             running.add(job);
-            watcher.watch();
+            monitor.watch();
             List<Failure> failures = job.failures();
             failures.forEach(this::report);
             String loss = job.output().loss();
             if (loss != null) {
                 job.write(Console.formatted(loss));
             }
-            int traceStatus = watcher.finish(patience);
+            int traceStatus = monitor.finish(writeDeadline);
             return !failures.isEmpty() ? failures.getFirst().status() : loss != null ? statusOfLoss() : traceStatus;
         } finally {
             running.remove(job);
@@ -77,7 +83,7 @@ final class Launch {
             askedToEnd(signal);
         }
         if (signal == Signals.INT) {
-            watcher.interrupted();
+            monitor.interrupted();
         }
         job.post(new Event.Signalled(signal));
         if (signal == Signals.TSTP) {
@@ -90,9 +96,9 @@ final class Launch {
         if (endingSignal == 0) {
             endingSignal = signal;
             endingSignalNanos = System.nanoTime();
-            patience.endsIn(request.ending().grace());
+            writeDeadline.endsIn(request.ending().grace());
         } else if (System.nanoTime() - endingSignalNanos > ECHO_NANOS) {
-            patience.insist();
+            writeDeadline.insist();
         }
     }
 
@@ -105,10 +111,10 @@ final class Launch {
     }
 
     private void report(Failure failure) {
-        LastWords lastWords = job.output().lastWords();
-        String report = FailureReport.of(failure, request.hostSource(), lastWords);
+        StderrTails stderrTails = job.output().stderrTails();
+        String report = FailureReport.of(failure, request.hostSource(), stderrTails);
         if (!report.isEmpty()) {
-            job.write(Console.formatted(watcher.explain(failure, report, lastWords)));
+            job.write(Console.formatted(monitor.explain(failure, report, stderrTails)));
         }
     }
 }

@@ -27,9 +27,9 @@ public final class Status {
         boolean redraws =
                 command.watch() && !command.json() && caller.stdoutIsTerminal() && Colours.understandsEscapes(caller);
         for (boolean first = true; ; first = false) {
-            Census census = Census.take(command);
-            if (command.job() != null && census.jobs().isEmpty()) {
-                census.warnings().forEach(console::say);
+            StatusCollector status = StatusCollector.take(command);
+            if (command.job() != null && status.jobs().isEmpty()) {
+                status.warnings().forEach(console::say);
                 console.say(
                         first
                                 ? "no job " + command.job()
@@ -38,12 +38,12 @@ public final class Status {
                 return first ? NO_SUCH_JOB : 0;
             }
             if (command.json()) {
-                console.print(StatusJson.of(census).toLine());
+                console.print(StatusJson.of(status).toLine());
             } else {
                 console.print(
-                        (redraws ? CLEAR_SCREEN : first ? "" : "\n") + StatusText.of(census, Colours.ofStdout(caller)));
+                        (redraws ? CLEAR_SCREEN : first ? "" : "\n") + StatusText.of(status, Colours.ofStdout(caller)));
             }
-            census.warnings().forEach(console::say);
+            status.warnings().forEach(console::say);
             console.sync();
             if (!command.watch()) {
                 return 0;

@@ -13,18 +13,18 @@ import jrun.protocol.RankStack;
 final class StatusJson {
     private StatusJson() {}
 
-    static Json of(Census census) {
+    static Json of(StatusCollector status) {
         return new Json()
-                .with("pools", census.pools().stream().map(StatusJson::pool).toList())
+                .with("pools", status.pools().stream().map(StatusJson::pool).toList())
                 .with(
                         "jobs",
-                        census.jobs().stream()
+                        status.jobs().stream()
                                 .map(job -> job(job.getKey(), job.getValue()))
                                 .toList())
-                .with("warnings", census.warnings());
+                .with("warnings", status.warnings());
     }
 
-    private static Json pool(Overview pool) {
+    private static Json pool(CoordinatorStatus pool) {
         var agents = new ArrayList<Json>();
         pool.agents()
                 .forEach((host, agent) -> agents.add(
@@ -32,7 +32,7 @@ final class StatusJson {
         return new Json().with("pid", pool.pid()).with("agents", agents);
     }
 
-    private static Json job(Overview.Job job, int coordinator) {
+    private static Json job(CoordinatorStatus.Job job, int coordinator) {
         Json json = new Json()
                 .with("id", job.id())
                 .with("coordinator", coordinator)
@@ -41,7 +41,7 @@ final class StatusJson {
                 .with("size", job.size())
                 .with("hosts", job.hosts())
                 .with("command", job.command());
-        Overview.Details details = job.details();
+        CoordinatorStatus.Details details = job.details();
         return json.with(
                         "ranks",
                         details == null
@@ -53,7 +53,7 @@ final class StatusJson {
                 .with("keys", details == null ? null : details.keys());
     }
 
-    private static Json rank(RankView rank, Overview.Details details) {
+    private static Json rank(RankView rank, CoordinatorStatus.Details details) {
         RankActivity activity = details.activities().get(rank);
         RankStack stack = details.stacks() == null ? null : details.stacks().get(rank);
         ExitStatus exit = rank.exit();

@@ -8,8 +8,8 @@ import java.util.Objects;
 import java.util.function.Function;
 import jrun.launcher.diagnose.StackTree;
 import jrun.launcher.diagnose.format.Colours;
+import jrun.launcher.diagnose.format.Format;
 import jrun.launcher.diagnose.format.Table;
-import jrun.launcher.diagnose.format.Words;
 import jrun.launcher.job.RankView;
 import jrun.launcher.pool.Agent;
 import jrun.linux.ExitStatus;
@@ -27,13 +27,14 @@ final class StatusText {
 
     private StatusText() {}
 
-    static String of(Census census, Colours colours) {
+    static String of(StatusCollector status, Colours colours) {
         var sections = new ArrayList<String>();
-        census.pools().forEach(pool -> sections.add(pool(pool, colours)));
-        List<Overview.Job> jobs = census.jobs().stream().map(Map.Entry::getKey).toList();
+        status.pools().forEach(pool -> sections.add(pool(pool, colours)));
+        List<CoordinatorStatus.Job> jobs =
+                status.jobs().stream().map(Map.Entry::getKey).toList();
         sections.add(jobs.isEmpty() ? "No job is running.\n" : jobs(jobs, colours));
-        for (Overview.Job job : jobs) {
-            Overview.Details details = job.details();
+        for (CoordinatorStatus.Job job : jobs) {
+            CoordinatorStatus.Details details = job.details();
             if (details != null) {
                 String heading = jobs.size() > 1 ? colours.bold("Job " + job.id()) + "\n" : "";
                 sections.add(heading + ranks(details, job.hosts().size() <= FEW_HOSTS, colours));
@@ -43,7 +44,7 @@ final class StatusText {
         return String.join("\n", sections);
     }
 
-    private static void addDetails(Overview.Details details, List<String> sections, Colours colours) {
+    private static void addDetails(CoordinatorStatus.Details details, List<String> sections, Colours colours) {
         if (!details.notes().isEmpty()) {
             sections.add(colours.yellow(String.join("\n", details.notes())) + "\n");
         }
@@ -59,11 +60,11 @@ final class StatusText {
         }
     }
 
-    private static String pool(Overview pool, Colours colours) {
+    private static String pool(CoordinatorStatus pool, Colours colours) {
         Map<String, Agent> agents = pool.agents();
         boolean few = agents.size() <= FEW_HOSTS;
         var table = new Table("HOST", "AGENT PID", "ROUTE");
-        Words.groups(
+        Format.groups(
                         agents.entrySet(),
                         host -> few ? host.getKey() : host.getValue().route())
                 .values()
@@ -75,30 +76,30 @@ final class StatusText {
                             hosts.size() == 1 ? Integer.toString(first.pid()) : "-",
                             first.route());
                 });
-        return "Resident pool (pid " + pool.pid() + ") with " + Words.count(agents.size(), "host")
+        return "Resident pool (pid " + pool.pid() + ") with " + Format.count(agents.size(), "host")
                 + (agents.isEmpty() ? "\n" : ": " + HostRanges.fold(agents.keySet()) + "\n" + table.render(colours));
     }
 
-    private static String jobs(List<Overview.Job> jobs, Colours colours) {
+    private static String jobs(List<CoordinatorStatus.Job> jobs, Colours colours) {
         var table = new Table("JOB", "STATE", "TIME", "RANKS", "HOSTS", "COMMAND");
-        for (Overview.Job job : jobs) {
+        for (CoordinatorStatus.Job job : jobs) {
             String command = String.join(" ", job.command()).replace('\n', ' ');
             table.add(
                     job.id(),
                     job.state(),
-                    Words.time(job.ageNanos()),
+                    Format.time(job.ageNanos()),
                     Integer.toString(job.size()),
-                    Words.shortened(HostRanges.fold(job.hosts())),
+                    Format.shortened(HostRanges.fold(job.hosts())),
                     command.length() > LONGEST_COMMAND ? command.substring(0, LONGEST_COMMAND) + "..." : command);
         }
         return table.render(colours);
     }
 
-    private static String ranks(Overview.Details details, boolean byHost, Colours colours) {
+    private static String ranks(CoordinatorStatus.Details details, boolean byHost, Colours colours) {
         var table = new Table("RANKS", "HOSTS", "PIDS", "PHASE", "FOR", "STATE", "CPU");
         Function<RankView, List<Object>> likeness =
                 rank -> List.of(rank.world(), byHost ? rank.host() : "", rank.phaseInWords(), state(rank, details));
-        for (List<RankView> ranks : Words.groups(details.ranks(), likeness).values()) {
+        for (List<RankView> ranks : Format.groups(details.ranks(), likeness).values()) {
             RankView first = ranks.getFirst();
             boolean hasPids = first.pid() != 0
                     && ranks.stream().allMatch(rank -> rank.host().equals(first.host()));
@@ -108,10 +109,10 @@ final class StatusText {
                     .map(activity -> (long) activity.cpuPercent())
                     .toList();
             table.add(
-                    Words.numbers(ranks),
-                    Words.hosts(ranks),
+                    Format.numbers(ranks),
+                    Format.hosts(ranks),
                     hasPids
-                            ? Words.shortened(HostRanges.numbers(
+                            ? Format.shortened(HostRanges.numbers(
                                     ranks.stream().map(RankView::pid).toList()))
                             : "-",
                     first.phaseInWords(),
@@ -119,14 +120,14 @@ final class StatusText {
                             ranks.stream()
                                     .map(rank -> details.nowNanos() - rank.sinceNanos())
                                     .toList(),
-                            Words::time),
+                            Format::time),
                     state(first, details),
                     cpu.isEmpty() ? "-" : range(cpu, percent -> percent + "%"));
         }
         return table.render(colours);
     }
 
-    private static String state(RankView rank, Overview.Details details) {
+    private static String state(RankView rank, CoordinatorStatus.Details details) {
         ExitStatus exit = rank.exit();
         if (exit != null) {
             return exit.signal() == 0 ? "status " + exit.code() : Signals.name(exit.signal());

@@ -37,11 +37,11 @@ public final class OutputPump {
     private final JobRequest request;
     private final CallerProcess caller;
     private final Console console;
-    private final Patience patience;
+    private final WriteDeadline writeDeadline;
     private final Consumer<IOException> onFailure;
     private final SharedStream stdout;
     private final SharedStream stderr;
-    private final LastWords lastWords;
+    private final StderrTails stderrTails;
     private final AtomicLong unwrittenBytes = new AtomicLong();
     private final boolean[] broken = new boolean[2];
     private Sink outSink;
@@ -60,19 +60,19 @@ public final class OutputPump {
             JobRequest request,
             Console console,
             CallerProcess caller,
-            Patience patience,
+            WriteDeadline writeDeadline,
             Consumer<IOException> onFailure) {
         this.request = request;
         this.caller = caller;
         this.console = console;
-        this.patience = patience;
+        this.writeDeadline = writeDeadline;
         this.onFailure = onFailure;
         JobRequest.Streams streams = request.streams();
         stdout = sharedStream();
         stderr = caller.outputsAreOneFile() ? stdout : sharedStream();
         outSink = streams.fold() ? foldSink(false) : stdout;
         errSink = streams.fold() ? foldSink(true) : stderr;
-        lastWords = new LastWords(streams.outputDirectory() == null && !streams.fold());
+        stderrTails = new StderrTails(streams.outputDirectory() == null && !streams.fold());
         console.onWriteFailure(this::fail);
         Loop.background("output", this::work);
     }
@@ -89,18 +89,18 @@ public final class OutputPump {
                     new CallerFiles(caller.caller()),
                     directory,
                     request.ranks().size(),
-                    caller.inheritance().umask());
+                    caller.attributes().umask());
             errSink = outSink;
             then.run();
         }));
     }
 
-    public LastWords lastWords() {
-        return lastWords;
+    public StderrTails stderrTails() {
+        return stderrTails;
     }
 
     public void write(Chunk chunk) {
-        lastWords.add(chunk);
+        stderrTails.add(chunk);
         unwrittenBytes.addAndGet(chunk.bytes().length);
         add(() -> {
             drawProgress("");
@@ -196,12 +196,12 @@ public final class OutputPump {
             work.run();
             done.countDown();
         });
-        if (!stopped && !patience.await(done, () -> progressNanos, STUCK)) {
+        if (!stopped && !writeDeadline.await(done, () -> progressNanos, STUCK)) {
             synchronized (this) {
                 abandoned = true;
                 stopped = true;
             }
-            lastWords.notAllPrinted();
+            stderrTails.notAllPrinted();
         }
     }
 

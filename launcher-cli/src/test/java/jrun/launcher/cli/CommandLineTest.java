@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import jrun.launcher.hosts.KnownNames;
-import jrun.launcher.request.Access;
+import jrun.launcher.request.BootstrapOptions;
 import jrun.launcher.request.Command;
 import jrun.launcher.request.Host;
 import jrun.launcher.request.JobRequest;
@@ -163,8 +163,8 @@ class CommandLineTest {
                         Duration.ofMillis(1500), Duration.ofMinutes(90), Duration.ZERO, true, true));
         assertThat(job.debugging()).isEqualTo(new JobRequest.Debugging(true, "/t.json", true, -1, true));
         assertThat(run.access())
-                .isEqualTo(new Access(
-                        Access.Launcher.SSH,
+                .isEqualTo(new BootstrapOptions(
+                        BootstrapOptions.Launcher.SSH,
                         List.of("ssh", "-F", "my config"),
                         List.of("A=b"),
                         "staff",
@@ -173,7 +173,7 @@ class CommandLineTest {
                         5010,
                         Duration.ofMillis(500),
                         Duration.ofMinutes(2),
-                        Access.FANOUT,
+                        BootstrapOptions.FANOUT,
                         true));
     }
 

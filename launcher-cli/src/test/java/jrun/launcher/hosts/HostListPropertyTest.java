@@ -67,7 +67,7 @@ class HostListPropertyTest {
         for (int i = 0; i < counts.size(); i++) {
             list.addItems("n" + i % 4 + ":" + counts.get(i), Map.of());
         }
-        var placement = new Placement(list, 0, byNode, new HashMap<>());
+        var placement = new SlotCursor(list, 0, byNode, new HashMap<>());
 
         List<Slot> first =
                 Stream.generate(placement::next).limit(list.slots().size()).toList();

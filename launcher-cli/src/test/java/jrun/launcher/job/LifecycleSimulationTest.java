@@ -174,7 +174,7 @@ class LifecycleSimulationTest {
             long skew = random.nextLong();
             node.agent = new SimulatedAgent(unordered::add, () -> now + skew, scripts::get, message -> {
                 if (!node.lost) {
-                    node.up.add(() -> feed(new Event.News(number, (FromAgent.OfJob) message)));
+                    node.up.add(() -> feed(new Event.FromNode(number, (FromAgent.OfWorld) message)));
                 }
             });
             node.agent.refuses = fault(30);

@@ -7,7 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
-import jrun.launcher.request.Access.Launcher;
+import jrun.launcher.request.BootstrapOptions.Launcher;
 import jrun.launcher.request.Host;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -45,7 +45,7 @@ class ScaleSimulationTest {
         assertThat((double) large.bytes.get() / small.bytes.get()).isBetween(3.0, 4.4 * moreRelays);
     }
 
-    private static final class Cluster implements PoolUser {
+    private static final class Cluster implements PoolListener {
         final CompletableFuture<Effect.Finish> finish = new CompletableFuture<>();
         final Loop coordinator = new Loop(finish::completeExceptionally);
         final Loop nodes = new Loop(finish::completeExceptionally);
@@ -61,7 +61,7 @@ class ScaleSimulationTest {
             command = Jobs.parse("--connect-timeout 600 --fanout " + FANOUT + " -ppn " + RANKS_PER_HOST + " -H n[1-"
                     + hosts + "] /app");
             pool = new Pool(coordinator, command.access(), board -> new Nodes(board, true));
-            job = Jobs.of(command, () -> pool.newJob(this));
+            job = Jobs.of(command, () -> pool.newWorld(this));
         }
 
         Cluster run() {
@@ -94,8 +94,8 @@ class ScaleSimulationTest {
         }
 
         @Override
-        public void news(int agent, FromAgent.OfJob news) {
-            feed(new Event.News(agent, news));
+        public void news(int agent, FromAgent.OfWorld news) {
+            feed(new Event.FromNode(agent, news));
         }
 
         private void feed(Event event) {

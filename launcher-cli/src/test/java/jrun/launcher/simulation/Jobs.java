@@ -6,10 +6,10 @@ import java.util.function.IntSupplier;
 import jrun.launcher.caller.Caller;
 import jrun.launcher.cli.CommandLine;
 import jrun.launcher.job.Job;
+import jrun.launcher.job.JobSpecFactory;
 import jrun.launcher.job.SpawnPlacer;
-import jrun.launcher.job.Specs;
 import jrun.launcher.request.Command;
-import jrun.protocol.Inheritance;
+import jrun.protocol.CallerAttributes;
 
 /** Makes jobs from command lines. */
 public final class Jobs {
@@ -23,7 +23,7 @@ public final class Jobs {
         return new Job(
                 "id",
                 "secret",
-                new Specs(run.job(), Map.of(), new Inheritance(0, -1, 0, 1024), false, List.of()),
+                new JobSpecFactory(run.job(), Map.of(), new CallerAttributes(0, -1, 0, 1024), false, List.of()),
                 new SpawnPlacer(run.job(), Map.of(), file -> List.of()),
                 numbers);
     }

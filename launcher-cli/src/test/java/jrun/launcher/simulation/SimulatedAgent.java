@@ -63,7 +63,7 @@ public final class SimulatedAgent implements ServerOwner {
             spec = prepare.spec();
             server = new NodeServer(spec, new HubLink(spec, this, 0), (_, _) -> {});
             report(refuses ? new FromAgent.Refused(127, "no program") : new FromAgent.Prepared());
-        } else if (message instanceof ToAgent.ForJob forJob && !done) {
+        } else if (message instanceof ToAgent.ForWorld forJob && !done) {
             switch (forJob.order()) {
                 case ToAgent.Start() -> start();
                 case ToAgent.Pmi pmi -> server.deliver(pmi.message());
@@ -79,8 +79,8 @@ public final class SimulatedAgent implements ServerOwner {
     }
 
     @Override
-    public void report(FromAgent.News news) {
-        coordinator.accept(new FromAgent.OfJob(spec.job(), clock.getAsLong(), news));
+    public void report(FromAgent.JobEvent news) {
+        coordinator.accept(new FromAgent.OfWorld(spec.world(), clock.getAsLong(), news));
     }
 
     private void start() {

@@ -5,17 +5,17 @@ import jrun.protocol.PmiMessage;
 /** What the hub asks of the coordinator. */
 public interface HubOwner {
     /** {@code node} is an index in that job's layout. Messages for a node that is done with the job are dropped. */
-    void send(int job, int node, PmiMessage message);
+    void send(int world, int node, PmiMessage message);
 
     /** Starts a child job. The hub hears {@code opened} and then {@code spawned}; a failure ends the whole launch. */
     void spawn(SpawnRequest request);
 
     /** Ends the launch because of what this rank, or with -1 the job as a whole, has done. */
-    void fail(int job, int rank, String reason);
+    void fail(int world, int rank, String reason);
 
     /** Tells the user what this rank does, and lets it go on. */
-    void warn(int job, int rank, String text);
+    void warn(int world, int rank, String text);
 
     /** A PMI command and its answer, for {@code --verbose} and {@code --trace}. */
-    void traced(int job, int rank, String command);
+    void traced(int world, int rank, String command);
 }

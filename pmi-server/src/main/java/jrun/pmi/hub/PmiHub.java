@@ -7,8 +7,8 @@ import java.util.Objects;
 import java.util.function.Consumer;
 import jrun.pmi.node.Limits;
 import jrun.protocol.Layout;
-import jrun.protocol.Parentage;
 import jrun.protocol.PmiMessage;
+import jrun.protocol.SpawnParent;
 import org.jspecify.annotations.Nullable;
 
 /** Joins the PMI servers of one launch: a job and all that it spawns. It does no I/O, and one thread owns it. */
@@ -16,13 +16,13 @@ public final class PmiHub {
     private static final String DONE = "";
 
     /** A fetch that has been passed on to this node. */
-    private record Fetching(int job, int node, Consumer<@Nullable String> answer) {}
+    private record Fetching(int world, int node, Consumer<@Nullable String> answer) {}
 
     private final HubOwner owner;
-    private final Map<Integer, HubJob> jobs = new HashMap<>();
-    private final Map<String, HubJob> jobsByName = new HashMap<>();
-    private final Map<String, Gathering> gatherings = new HashMap<>();
-    private final Map<Integer, Consumer<HubJob>> spawning = new HashMap<>();
+    private final Map<Integer, HubWorld> worlds = new HashMap<>();
+    private final Map<String, HubWorld> worldsByName = new HashMap<>();
+    private final Map<String, Collective> collectives = new HashMap<>();
+    private final Map<Integer, Consumer<HubWorld>> spawning = new HashMap<>();
     private final Map<Integer, Fetching> fetching = new HashMap<>();
     private final NameService names = new NameService();
     private int serial;
@@ -31,24 +31,24 @@ public final class PmiHub {
         this.owner = owner;
     }
 
-    public void opened(int job, String name, Layout layout) {
-        jobs.put(job, new HubJob(job, name, layout, owner));
-        jobsByName.put(name, job(job));
+    public void opened(int world, String name, Layout layout) {
+        worlds.put(world, new HubWorld(world, name, layout, owner));
+        worldsByName.put(name, world(world));
     }
 
-    public void received(int job, int node, PmiMessage message) {
+    public void received(int world, int node, PmiMessage message) {
         if (message instanceof PmiMessage.Barrier barrier) {
-            job(job).enterBarrier(barrier.data());
+            world(world).enterBarrier(barrier.data());
         } else if (message instanceof PmiMessage.Gather gather) {
-            gather(job(job), node, gather);
+            gather(world(world), node, gather);
         } else if (message instanceof PmiMessage.Speaks speaks) {
-            job(job).speaks(speaks);
+            world(world).speaks(speaks);
         } else if (message instanceof PmiMessage.Unpaired wait) {
-            unpaired(job, wait);
+            unpaired(world, wait);
         } else if (message instanceof PmiMessage.Traced traced) {
-            owner.traced(job, traced.rank(), traced.command());
+            owner.traced(world, traced.rank(), traced.command());
         } else if (message instanceof PmiMessage.Request request) {
-            serve(job(job), node, request);
+            serve(world(world), node, request);
         } else if (message instanceof PmiMessage.Result result) {
             Fetching fetch = fetching.remove(result.number());
             if (fetch != null) {
@@ -58,86 +58,86 @@ public final class PmiHub {
     }
 
     /** Every rank of the job that a {@link SpawnRequest} asked for has started. */
-    public void spawned(int ticket, int childJob) {
-        Objects.requireNonNull(spawning.remove(ticket)).accept(job(childJob));
+    public void spawned(int ticket, int childWorld) {
+        Objects.requireNonNull(spawning.remove(ticket)).accept(world(childWorld));
     }
 
     /** The node will send nothing more for this job, so whatever waits for it fails. */
-    public void nodeDone(int job, int node) {
-        job(job).doneNodes.set(node);
-        if (!gatherings.isEmpty()) {
-            gatherings.values().forEach(gathering -> gathering.nodeDone(job(job), node));
-            gatherings.values().removeIf(gathering -> gathering.tryToFinish(0));
+    public void nodeDone(int world, int node) {
+        world(world).doneNodes.set(node);
+        if (!collectives.isEmpty()) {
+            collectives.values().forEach(collective -> collective.nodeDone(world(world), node));
+            collectives.values().removeIf(collective -> collective.tryToFinish(0));
         }
         for (var each = fetching.values().iterator(); each.hasNext(); ) {
             Fetching fetch = each.next();
-            if (fetch.job == job && fetch.node == node) {
+            if (fetch.world == world && fetch.node == node) {
                 each.remove();
                 fetch.answer.accept(null);
             }
         }
     }
 
-    private void unpaired(int job, PmiMessage.Unpaired wait) {
+    private void unpaired(int world, PmiMessage.Unpaired wait) {
         boolean alone = spawning.isEmpty()
-                && jobs.values().stream()
-                        .allMatch(other -> other.id == job
+                && worlds.values().stream()
+                        .allMatch(other -> other.id == world
                                 || other.doneNodes.cardinality()
                                         == other.layout.nodes().size());
         String text = "waits in " + wait.call() + ", and no other rank of this job answers"
                 + "\nOpen MPI programs can connect only within one jrun command. Start both with one: jrun -n 1 ./server : -n 4 ./client";
         if (alone && wait.everyRank()) {
-            owner.fail(job, wait.rank(), text);
+            owner.fail(world, wait.rank(), text);
         } else if (alone || !wait.everyRank()) {
-            owner.warn(job, wait.rank(), text);
+            owner.warn(world, wait.rank(), text);
         }
     }
 
-    private void gather(HubJob job, int node, PmiMessage.Gather part) {
-        Gathering gathering =
-                gatherings.computeIfAbsent(part.key(), key -> new Gathering(key, part.members(), jobsByName));
-        if ((long) gathering.bytes() + part.data().length > Limits.JOB_BYTES) {
-            owner.fail(job.id, -1, "put more PMIx data than the limit of " + Limits.JOB_BYTES / Limits.MIB + " MiB");
+    private void gather(HubWorld world, int node, PmiMessage.Gather part) {
+        Collective collective =
+                collectives.computeIfAbsent(part.key(), key -> new Collective(key, part.members(), worldsByName));
+        if ((long) collective.bytes() + part.data().length > Limits.JOB_BYTES) {
+            owner.fail(world.id, -1, "put more PMIx data than the limit of " + Limits.JOB_BYTES / Limits.MIB + " MiB");
             return;
         }
-        gathering.add(job, node, part.data());
-        if (gathering.tryToFinish(serial + 1)) {
+        collective.add(world, node, part.data());
+        if (collective.tryToFinish(serial + 1)) {
             serial++;
-            gatherings.remove(part.key());
+            collectives.remove(part.key());
         }
     }
 
-    private void serve(HubJob job, int node, PmiMessage.Request request) {
-        Consumer<@Nullable String> answer = value -> job.send(node, new PmiMessage.Result(request.number(), value));
+    private void serve(HubWorld world, int node, PmiMessage.Request request) {
+        Consumer<@Nullable String> answer = value -> world.send(node, new PmiMessage.Result(request.number(), value));
         switch (request.service()) {
             case PmiMessage.Publish publish -> answer.accept(names.publish(publish) ? DONE : null);
             case PmiMessage.Lookup lookup -> names.lookUp(lookup, answer);
             case PmiMessage.Unpublish unpublish -> answer.accept(names.unpublish(unpublish.name()) ? DONE : null);
-            case PmiMessage.Spawn spawn -> spawn(job, request.rank(), spawn, child -> answer.accept(child.name));
-            case PmiMessage.Fetch fetch -> fetch(job, node, fetch, answer);
+            case PmiMessage.Spawn spawn -> spawn(world, request.rank(), spawn, child -> answer.accept(child.name));
+            case PmiMessage.Fetch fetch -> fetch(world, node, fetch, answer);
         }
         if (names.size() > Limits.NAMES) {
-            owner.fail(job.id, request.rank(), "used more published names than the limit of " + Limits.NAMES);
+            owner.fail(world.id, request.rank(), "used more published names than the limit of " + Limits.NAMES);
         }
     }
 
-    private void spawn(HubJob parent, int rank, PmiMessage.Spawn spawn, Consumer<HubJob> then) {
+    private void spawn(HubWorld parent, int rank, PmiMessage.Spawn spawn, Consumer<HubWorld> then) {
         var programs = new ArrayList<SpawnRequest.Program>();
         for (PmiMessage.Executable each : spawn.executables()) {
             programs.add(new SpawnRequest.Program(each.command(), each.count(), each.info(), each.variables()));
         }
         spawning.put(++serial, then);
-        owner.spawn(
-                new SpawnRequest(serial, parent.id, rank, programs, new Parentage(parent.name, rank, spawn.preput())));
+        owner.spawn(new SpawnRequest(
+                serial, parent.id, rank, programs, new SpawnParent(parent.name, rank, spawn.preput())));
     }
 
-    private void fetch(HubJob job, int node, PmiMessage.Fetch fetch, Consumer<@Nullable String> answer) {
-        HubJob target = jobsByName.get(fetch.owner().job());
+    private void fetch(HubWorld world, int node, PmiMessage.Fetch fetch, Consumer<@Nullable String> answer) {
+        HubWorld target = worldsByName.get(fetch.owner().job());
         if (target == null) {
             answer.accept(null);
             return;
         }
-        job.introduce(node, target);
+        world.introduce(node, target);
         int rank = fetch.owner().rank();
         int holder = target.nodeOf(rank);
         if (rank == PmiMessage.Member.ALL) {
@@ -151,7 +151,7 @@ public final class PmiHub {
         }
     }
 
-    private HubJob job(int id) {
-        return Objects.requireNonNull(jobs.get(id));
+    private HubWorld world(int id) {
+        return Objects.requireNonNull(worlds.get(id));
     }
 }

@@ -44,7 +44,7 @@ public final class HubLink {
     }
 
     public void aborted(int rank, int code, String message) {
-        owner.report(new FromAgent.Aborted(rank, code, Violation.printable(message)));
+        owner.report(new FromAgent.Aborted(rank, code, PmiProtocolException.printable(message)));
     }
 
     public void failed(int rank, String reason) {
@@ -53,7 +53,7 @@ public final class HubLink {
 
     public void trace(int rank, String command) {
         if (tracing) {
-            send(new PmiMessage.Traced(rank, Violation.printable(command)));
+            send(new PmiMessage.Traced(rank, PmiProtocolException.printable(command)));
         }
     }
 }

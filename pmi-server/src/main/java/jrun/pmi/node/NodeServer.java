@@ -10,9 +10,9 @@ import java.util.Set;
 import java.util.function.Consumer;
 import jrun.pmi.store.KeyValueStore;
 import jrun.protocol.JobSpec;
-import jrun.protocol.Parentage;
 import jrun.protocol.Phase;
 import jrun.protocol.PmiMessage;
+import jrun.protocol.SpawnParent;
 import org.jspecify.annotations.Nullable;
 
 /** What a job's PMI-1 and PMI-2 ranks share on one node: keys, node attributes and the barrier. It does no I/O. */
@@ -50,9 +50,9 @@ public final class NodeServer {
         if (mapping != null) {
             given.put(ProcessMapping.KEY, mapping);
         }
-        Parentage parentage = spec.parentage();
-        if (parentage != null) {
-            given.putAll(parentage.preput());
+        SpawnParent parent = spec.parent();
+        if (parent != null) {
+            given.putAll(parent.preput());
         }
     }
 
@@ -130,7 +130,7 @@ public final class NodeServer {
 
     public void enterBarrier(int rank, Runnable release) {
         if (inBarrier.putIfAbsent(rank, release) != null) {
-            throw new Violation("entered a PMI barrier that it was already in");
+            throw new PmiProtocolException("entered a PMI barrier that it was already in");
         }
         // PMI does not say when MPI_Init returns. But its barriers follow puts, and those of MPI_Finalize follow none.
         boolean startUp = barriersPassed == 0 || store.hasUnshared();
@@ -159,11 +159,12 @@ public final class NodeServer {
     /** Refuses a pair that is too large to store. */
     public static void checkSize(String key, String value) {
         if (key.length() > Limits.KEY_BYTES) {
-            throw new Violation("sent a PMI key of " + key.length() + " bytes; the limit is " + Limits.KEY_BYTES);
+            throw new PmiProtocolException(
+                    "sent a PMI key of " + key.length() + " bytes; the limit is " + Limits.KEY_BYTES);
         }
         if (value.length() > Limits.VALUE_BYTES) {
-            throw new Violation("sent a value of " + value.length() + " bytes for PMI key " + Violation.quote(key)
-                    + "; the limit is " + Limits.VALUE_BYTES);
+            throw new PmiProtocolException("sent a value of " + value.length() + " bytes for PMI key "
+                    + PmiProtocolException.quote(key) + "; the limit is " + Limits.VALUE_BYTES);
         }
     }
 
@@ -171,7 +172,7 @@ public final class NodeServer {
         checkSize(key, value);
         int bytes = bytesSoFar + key.length() + value.length() + Limits.KEY_OVERHEAD;
         if (bytes > Limits.NODE_BYTES) {
-            throw new Violation("put more PMI keys than the " + Limits.NODE_BYTES / Limits.MIB
+            throw new PmiProtocolException("put more PMI keys than the " + Limits.NODE_BYTES / Limits.MIB
                     + " MiB that one node may hold unshared");
         }
         return bytes;

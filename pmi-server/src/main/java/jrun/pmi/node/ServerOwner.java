@@ -8,5 +8,5 @@ public interface ServerOwner {
     void progressed(PhaseChange change);
 
     /** Sends {@code Pmi}, {@code Aborted} or {@code PmiFailed} to the coordinator, after earlier progress. */
-    void report(FromAgent.News news);
+    void report(FromAgent.JobEvent news);
 }

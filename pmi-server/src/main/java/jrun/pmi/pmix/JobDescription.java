@@ -9,8 +9,8 @@ import java.util.Map;
 import java.util.StringJoiner;
 import jrun.protocol.JobSpec;
 import jrun.protocol.Layout;
-import jrun.protocol.Parentage;
 import jrun.protocol.PmiMessage.Member;
+import jrun.protocol.SpawnParent;
 
 /** What libpmix is told about a job, under the PMIx standard's keys. */
 public final class JobDescription {
@@ -60,11 +60,11 @@ public final class JobDescription {
         if (isOversubscribed(spec)) {
             job.add("pmix.ndosub", Value.TRUE);
         }
-        Parentage parentage = spec.parentage();
-        if (parentage != null) {
-            long parent = Procs.allocate(memory, List.of(new Member(parentage.job(), parentage.rank())));
+        SpawnParent parent = spec.parent();
+        if (parent != null) {
+            long parentProc = Procs.allocate(memory, List.of(new Member(parent.job(), parent.rank())));
             job.add("pmix.spawned", Value.TRUE);
-            job.add("pmix.parent", Value.of(Value.PROC, parent));
+            job.add("pmix.parent", Value.of(Value.PROC, parentProc));
         }
         job.addPrograms(spec.layout().programSizes());
         job.addRanks(spec);

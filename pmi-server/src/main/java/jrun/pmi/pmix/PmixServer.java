@@ -92,7 +92,7 @@ public final class PmixServer {
             hub.answered(result);
         } else if (message instanceof PmiMessage.Request request) {
             exchange.supply(library, request.number(), new Member(spec.name(), request.rank()));
-        } else if (message instanceof PmiMessage.Introduction other) {
+        } else if (message instanceof PmiMessage.NamespaceInfo other) {
             try (var memory = new CMemory()) {
                 register(
                         library,

@@ -7,7 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import jrun.linux.OsText;
-import jrun.pmi.node.Violation;
+import jrun.pmi.node.PmiProtocolException;
 import org.jspecify.annotations.Nullable;
 
 /** The named values of one command, in the order sent. */
@@ -52,7 +52,8 @@ final class Fields {
             }
         }
         if (!field.isEmpty()) {
-            throw new Violation("sent a PMI-2 message that does not end in a semicolon: " + Violation.quote(message));
+            throw new PmiProtocolException(
+                    "sent a PMI-2 message that does not end in a semicolon: " + PmiProtocolException.quote(message));
         }
         return fields;
     }
@@ -65,7 +66,7 @@ final class Fields {
     static int count(String what, String value) {
         int count = integer(what, value);
         if (count < 0) {
-            throw new Violation("sent " + count + " for " + what + ", which cannot be negative");
+            throw new PmiProtocolException("sent " + count + " for " + what + ", which cannot be negative");
         }
         return count;
     }
@@ -74,14 +75,16 @@ final class Fields {
         try {
             return Integer.parseInt(value.strip());
         } catch (NumberFormatException notANumber) {
-            throw new Violation("sent " + Violation.quote(value) + " for " + what + ", which is not a number");
+            throw new PmiProtocolException(
+                    "sent " + PmiProtocolException.quote(value) + " for " + what + ", which is not a number");
         }
     }
 
     void add(String field) {
         int equals = field.indexOf('=');
         if (equals < 1) {
-            throw new Violation("sent " + Violation.quote(field) + " where PMI expects name=value");
+            throw new PmiProtocolException(
+                    "sent " + PmiProtocolException.quote(field) + " where PMI expects name=value");
         }
         names.add(field.substring(0, equals));
         values.add(field.substring(equals + 1));
@@ -100,7 +103,7 @@ final class Fields {
     String get(String name) {
         String value = find(name);
         if (value == null) {
-            throw new Violation("sent a PMI command that lacks its " + name + " field");
+            throw new PmiProtocolException("sent a PMI command that lacks its " + name + " field");
         }
         return value;
     }

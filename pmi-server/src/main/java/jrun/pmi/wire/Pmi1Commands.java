@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import jrun.pmi.node.Limits;
 import jrun.pmi.node.NodeServer;
-import jrun.pmi.node.Violation;
+import jrun.pmi.node.PmiProtocolException;
 import jrun.protocol.PmiChoice.Protocol;
 import jrun.protocol.PmiMessage;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +31,7 @@ final class Pmi1Commands {
             int space = line.indexOf(' ');
             run(line.substring("cmd=".length(), space < 0 ? line.length() : space), line);
         } else {
-            throw new Violation("sent " + Violation.quote(line) + ", which is not a PMI command");
+            throw new PmiProtocolException("sent " + PmiProtocolException.quote(line) + ", which is not a PMI command");
         }
     }
 
@@ -74,7 +74,8 @@ final class Pmi1Commands {
             }
             case "lookup_name" -> ask(new PmiMessage.Lookup(service(line), false), "lookup_result", "port");
             case "unpublish_name" -> ask(new PmiMessage.Unpublish(service(line)), "unpublish_result", null);
-            default -> throw new Violation("sent the unknown PMI command " + Violation.quote(command));
+            default ->
+                throw new PmiProtocolException("sent the unknown PMI command " + PmiProtocolException.quote(command));
         }
     }
 
@@ -82,7 +83,7 @@ final class Pmi1Commands {
         boolean pmi2 = init.count("pmi_version") == 2;
         Protocol chosen = server.spec().settings().pmi().protocol();
         if (chosen != Protocol.AUTO && chosen != (pmi2 ? Protocol.PMI2 : Protocol.PMI1)) {
-            throw Violation.ruledOut(pmi2 ? "PMI-2" : "PMI-1", chosen);
+            throw PmiProtocolException.ruledOut(pmi2 ? "PMI-2" : "PMI-1", chosen);
         }
         server.contacted(rank);
         if (pmi2) {
@@ -104,7 +105,8 @@ final class Pmi1Commands {
     private void continueSpawn(String line) {
         spawnBytes += line.length() + 1;
         if (spawnBytes > Limits.SPAWN_BYTES) {
-            throw new Violation("sent a spawn request longer than the limit of " + Limits.SPAWN_BYTES + " bytes");
+            throw new PmiProtocolException(
+                    "sent a spawn request longer than the limit of " + Limits.SPAWN_BYTES + " bytes");
         }
         if (!inSpawnBlock) {
             inSpawnBlock = true;

@@ -2,10 +2,10 @@ package jrun.pmi.wire;
 
 import java.util.StringJoiner;
 import jrun.pmi.node.NodeServer;
-import jrun.pmi.node.Violation;
+import jrun.pmi.node.PmiProtocolException;
 import jrun.protocol.JobSpec;
-import jrun.protocol.Parentage;
 import jrun.protocol.PmiMessage;
+import jrun.protocol.SpawnParent;
 import org.jspecify.annotations.Nullable;
 
 /** One PMI-2 command and its answer. Threads of a rank may have several waiting, told apart by {@code thrid}. */
@@ -61,16 +61,17 @@ final class Pmi2Command {
                 server.finalized(rank);
                 succeed("");
             }
-            default -> throw new Violation("sent the unknown PMI-2 command " + Violation.quote(command));
+            default ->
+                throw new PmiProtocolException("sent the unknown PMI-2 command " + PmiProtocolException.quote(command));
         }
     }
 
     private void fullInit() {
-        Parentage parentage = spec.parentage();
+        SpawnParent parent = spec.parent();
         succeed("pmi-version=2;pmi-subversion=0;rank=" + rank + ";size="
                 + spec.layout().size() + ";appnum="
                 + server.programOf(rank) + ";debugged=FALSE;pmiverbose=FALSE;"
-                + (parentage == null ? "" : field("spawner-jobid", JobSpec.idOf(parentage.job()))));
+                + (parent == null ? "" : field("spawner-jobid", JobSpec.idOf(parent.job()))));
     }
 
     private @Nullable String jobAttribute(String key) {

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import java.util.function.Consumer;
 import jrun.pmi.node.Limits;
 import jrun.pmi.node.NodeServer;
-import jrun.pmi.node.Violation;
+import jrun.pmi.node.PmiProtocolException;
 
 /** One rank's connection. It cuts the bytes into PMI-1 lines or, once the rank has asked for those, PMI-2 messages. */
 public final class Session {
@@ -44,7 +44,7 @@ public final class Session {
             }
             input.delete(0, start);
             searched = input.length();
-        } catch (Violation violation) {
+        } catch (PmiProtocolException violation) {
             fail(String.valueOf(violation.getMessage()));
         }
     }
@@ -73,7 +73,8 @@ public final class Session {
     /** Counts a command whose answer comes later, until the returned consumer is called. */
     <T> Consumer<T> later(Consumer<T> answer) {
         if (++waitingCommands > Limits.WAITING_COMMANDS) {
-            throw new Violation("has more than " + Limits.WAITING_COMMANDS + " PMI commands waiting for answers");
+            throw new PmiProtocolException(
+                    "has more than " + Limits.WAITING_COMMANDS + " PMI commands waiting for answers");
         }
         return value -> {
             waitingCommands--;
@@ -125,7 +126,8 @@ public final class Session {
 
     private static void checkLength(int length) {
         if (length > Limits.COMMAND_BYTES) {
-            throw new Violation("sent a PMI command longer than the limit of " + Limits.COMMAND_BYTES + " bytes");
+            throw new PmiProtocolException(
+                    "sent a PMI command longer than the limit of " + Limits.COMMAND_BYTES + " bytes");
         }
     }
 }

@@ -5,7 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import jrun.pmi.node.NodeServer;
-import jrun.pmi.node.Violation;
+import jrun.pmi.node.PmiProtocolException;
 import jrun.protocol.PmiMessage;
 
 /** Reads a spawn, which PMI-1 and PMI-2 spell differently. */
@@ -37,7 +37,7 @@ final class SpawnFields {
 
     private static PmiMessage.Spawn spawn(List<PmiMessage.Executable> executables, Map<String, String> preput) {
         if (executables.isEmpty()) {
-            throw new Violation("asked to spawn no program");
+            throw new PmiProtocolException("asked to spawn no program");
         }
         preput.forEach(NodeServer::checkSize);
         return new PmiMessage.Spawn(executables, preput);

@@ -42,8 +42,8 @@ public final class SealedConnection<I, O> {
     private final IntFunction<byte @Nullable []> secrets;
     private byte @Nullable [] ownGreeting;
     private int agent = -1;
-    private @Nullable Seal opener;
-    private volatile @Nullable Seal closer;
+    private @Nullable FrameCipher opener;
+    private volatile @Nullable FrameCipher closer;
     private boolean proven;
     private ByteBuffer unread = ByteBuffer.allocate(256);
 
@@ -81,7 +81,7 @@ public final class SealedConnection<I, O> {
     }
 
     public void send(O message) {
-        Seal seal = closer;
+        FrameCipher seal = closer;
         if (seal == null) {
             throw new IllegalStateException("the handshake is not over");
         }
@@ -102,7 +102,7 @@ public final class SealedConnection<I, O> {
         if (opener == null) {
             shakeHands();
         }
-        Seal seal = opener;
+        FrameCipher seal = opener;
         while (seal != null && unread.remaining() >= 4 && unread.remaining() - 4 >= nextFrameLength()) {
             int length = unread.getInt();
             ByteBuffer room =
@@ -132,7 +132,7 @@ public final class SealedConnection<I, O> {
     private int nextFrameLength() {
         int length = unread.getInt(unread.position());
         int limit = proven ? MAX_FRAME : MAX_FIRST_FRAME;
-        if (length < Seal.TAG_SIZE || length > limit) {
+        if (length < FrameCipher.TAG_SIZE || length > limit) {
             throw new ProtocolException("a frame of " + length + " bytes, where the limit is " + limit);
         }
         return length;
@@ -160,8 +160,8 @@ public final class SealedConnection<I, O> {
             throw new ProtocolException("an agent that is not expected");
         }
         boolean isAgent = ownGreeting != null;
-        opener = new Seal(secret, greeting, challenge, !isAgent);
-        closer = new Seal(secret, greeting, challenge, isAgent);
+        opener = new FrameCipher(secret, greeting, challenge, !isAgent);
+        closer = new FrameCipher(secret, greeting, challenge, isAgent);
     }
 
     private byte[] take(int count) {

@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
 import jrun.protocol.Binding;
-import jrun.protocol.Inheritance;
+import jrun.protocol.CallerAttributes;
 import jrun.protocol.JobSpec;
 import jrun.protocol.Layout;
 import jrun.protocol.PmiChoice;
@@ -31,7 +31,7 @@ class CodecTest {
             -1,
             null,
             new JobSpec.Settings(
-                    new Inheritance(18, -1, 0, 1024),
+                    new CallerAttributes(18, -1, 0, 1024),
                     false,
                     Binding.NONE,
                     PmiChoice.AUTO,
@@ -50,7 +50,7 @@ class CodecTest {
 
     @Test
     void whatParcelsShareIsSentOnceAndStaysShared() {
-        var input = new ToAgent.ForJob(1, new ToAgent.Input(new byte[100_000]));
+        var input = new ToAgent.ForWorld(1, new ToAgent.Input(new byte[100_000]));
         var forward = new ToAgent.Forward(IntStream.range(0, 50)
                 .mapToObj(agent -> new ToAgent.Parcel(agent, input))
                 .toList());

@@ -10,19 +10,19 @@ import jrun.linux.PrivateDirectory;
 public final class Scratch {
     private Scratch() {}
 
-    public static Path create(Mark mark) throws IOException {
-        return Files.createDirectories(PrivateDirectory.forScratch().create().resolve(name(mark)));
+    public static Path create(JobTag tag) throws IOException {
+        return Files.createDirectories(PrivateDirectory.forScratch().create().resolve(name(tag)));
     }
 
-    public static void remove(Mark mark) {
+    public static void remove(JobTag tag) {
         var parent = PrivateDirectory.forScratch();
         if (parent.isSafe()) {
-            removeTree(parent.path().resolve(name(mark)).toFile());
+            removeTree(parent.path().resolve(name(tag)).toFile());
         }
     }
 
-    private static String name(Mark mark) {
-        return "job-" + Long.toString(mark.fileLocks(), Character.MAX_RADIX);
+    private static String name(JobTag tag) {
+        return "job-" + Long.toString(tag.fileLocks(), Character.MAX_RADIX);
     }
 
     private static void removeTree(File file) {

@@ -3,7 +3,7 @@ package jrun.agent.cleanup;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import jrun.linux.Births;
+import jrun.linux.PidRange;
 import jrun.linux.ProcessStat;
 import jrun.linux.Signals;
 
@@ -17,30 +17,30 @@ public final class Sweeper {
     private Sweeper() {}
 
     public static void main(String[] words) throws InterruptedException {
-        var marks = new ArrayList<>(Arrays.stream(words).map(Mark::parse).toList());
-        for (Mark mark : marks) {
-            mark.bearers(Births.EVER).forEach(process -> mark.askToEnd(process, Signals.TERM));
+        var tags = new ArrayList<>(Arrays.stream(words).map(JobTag::parse).toList());
+        for (JobTag tag : tags) {
+            tag.processes(PidRange.EVER).forEach(process -> tag.askToEnd(process, Signals.TERM));
         }
         long began = System.nanoTime();
         while (true) {
-            marks.removeIf(mark -> tryToFinish(mark, (System.nanoTime() - began) / 1_000_000));
-            if (marks.isEmpty()) {
+            tags.removeIf(tag -> tryToFinish(tag, (System.nanoTime() - began) / 1_000_000));
+            if (tags.isEmpty()) {
                 return;
             }
             Thread.sleep(PAUSE_MILLIS);
         }
     }
 
-    private static boolean tryToFinish(Mark mark, long millis) {
-        List<ProcessStat> living = mark.bearers(Births.EVER);
-        if (millis >= mark.graceMillis()) {
-            living.forEach(process -> mark.signal(process, Signals.KILL));
+    private static boolean tryToFinish(JobTag tag, long millis) {
+        List<ProcessStat> living = tag.processes(PidRange.EVER);
+        if (millis >= tag.graceMillis()) {
+            living.forEach(process -> tag.signal(process, Signals.KILL));
         }
-        if (!living.isEmpty() && millis < mark.graceMillis() + KILL_MILLIS) {
+        if (!living.isEmpty() && millis < tag.graceMillis() + KILL_MILLIS) {
             return false;
         }
-        Scratch.remove(mark);
-        SharedMemory.removeLeftovers(mark.jobId(), List.of());
+        Scratch.remove(tag);
+        SharedMemory.removeLeftovers(tag.jobId(), List.of());
         return true;
     }
 }

@@ -20,12 +20,12 @@ public final class Watchdog {
     private static final String SCRIPT =
             "trap '' HUP INT TERM USR1 USR2; m=; while read -r line; do m=$line; done; [ -z \"$m\" ] || exec \"$1\" $m";
 
-    private final Set<String> marks = new LinkedHashSet<>();
+    private final Set<String> tags = new LinkedHashSet<>();
     private @Nullable Child shell;
     private int pipe = -1;
 
     /** Call before the job's first process starts. */
-    public void guard(Mark mark) {
+    public void guard(JobTag tag) {
         if (shell != null && shell.hasEnded()) {
             shell.reap();
             Fd.close(pipe);
@@ -34,12 +34,12 @@ public final class Watchdog {
         if (shell == null) {
             shell = start();
         }
-        marks.add(mark.word());
+        tags.add(tag.word());
         tell();
     }
 
-    public void forget(Mark mark) {
-        if (marks.remove(mark.word())) {
+    public void forget(JobTag tag) {
+        if (tags.remove(tag.word())) {
             tell();
         }
     }
@@ -47,7 +47,7 @@ public final class Watchdog {
     /** Lets the shell go, and waits until it has swept up any job that it still guards. */
     public void release() {
         if (shell != null) {
-            if (marks.isEmpty()) {
+            if (tags.isEmpty()) {
                 shell.signal(Signals.KILL);
             }
             Fd.close(pipe);
@@ -67,7 +67,7 @@ public final class Watchdog {
                     Proc.environment(),
                     "/",
                     new int[] {ends.read(), nothing, 2},
-                    Watchdog::dropOuterMark);
+                    Watchdog::dropOuterTag);
             pipe = ends.write();
             return child;
         } catch (RuntimeException failure) {
@@ -80,13 +80,13 @@ public final class Watchdog {
     }
 
     /** If jrun itself runs as a rank, the sweep of that outer job must leave this watchdog to do its work. */
-    private static Runnable dropOuterMark() {
+    private static Runnable dropOuterTag() {
         long outer = Limit.FILE_LOCKS.setSoft(Limit.UNLIMITED);
         return () -> Limit.FILE_LOCKS.setSoft(outer);
     }
 
     private void tell() {
-        byte[] line = OsText.encode(String.join(" ", marks) + "\n");
+        byte[] line = OsText.encode(String.join(" ", tags) + "\n");
         Fd.write(pipe, line, 0, line.length);
     }
 }

@@ -42,22 +42,22 @@ public final class Inspector {
     public static void answer(
             Question question, IntFunction<@Nullable JobView> jobs, NodeLogin login, Consumer<Reply> reply) {
         switch (question) {
-            case Question.Keys(int job) -> {
-                JobView view = jobs.apply(job);
+            case Question.Keys(int world) -> {
+                JobView view = jobs.apply(world);
                 reply.accept(
                         new Reply.Keys(view == null ? Map.of() : view.keys().get()));
             }
             case Question.Clock() -> reply.accept(new Reply.Clock(System.currentTimeMillis()));
-            case Question.Activities(int job) -> {
-                Map<Integer, Integer> pids = pids(jobs.apply(job));
+            case Question.Activities(int world) -> {
+                Map<Integer, Integer> pids = pids(jobs.apply(world));
                 inBackground(reply, () -> new Reply.Activities(Activities.sample(pids)));
             }
-            case Question.Stacks(int job, Duration budget) -> {
-                Map<Integer, Integer> pids = pids(jobs.apply(job));
+            case Question.Stacks(int world, Duration budget) -> {
+                Map<Integer, Integer> pids = pids(jobs.apply(world));
                 inBackground(reply, () -> new Reply.Stacks(Stacks.take(pids, budget)));
             }
-            case Question.Connections(int job) -> {
-                Map<Integer, Integer> pids = pids(jobs.apply(job));
+            case Question.Connections(int world) -> {
+                Map<Integer, Integer> pids = pids(jobs.apply(world));
                 inBackground(reply, () -> new Reply.Connections(Network.addresses(), Network.unanswered(pids)));
             }
             case Question.Node(List<String> names) -> inBackground(reply, () -> new Reply.Node(NodeSurvey.take(names)));

@@ -13,8 +13,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import jrun.agent.LaunchException;
 import jrun.agent.NodeLogin;
-import jrun.agent.Refusal;
 import jrun.agent.job.Programs;
 import jrun.agent.job.ResolvedProgram;
 import jrun.linux.FileAccess;
@@ -46,7 +46,7 @@ final class ProgramSurvey {
         ResolvedProgram program;
         try {
             program = Programs.resolve(wanted, login, false);
-        } catch (Refusal refusal) {
+        } catch (LaunchException refusal) {
             return new Reply.Program(true, String.valueOf(refusal.getMessage()), null);
         }
         List<String> libraries = libraries(program);

@@ -7,7 +7,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import jrun.linux.EventLoop;
 import jrun.linux.Fd;
-import jrun.linux.Outlet;
+import jrun.linux.FdWriter;
 import jrun.protocol.FromAgent;
 
 /** Feeds stdin to the ranks that read it, at the pace of the slowest that is reading at all. */
@@ -20,11 +20,11 @@ final class JobInput {
     /** How far the others may get ahead of a rank that does not read, and may well be waiting for them. */
     private static final long MOST_SAVED_BYTES = 64 << 20;
 
-    private record Pipe(int fd, Outlet outlet) {}
+    private record Pipe(int fd, FdWriter writer) {}
 
     private final EventLoop loop;
     private final boolean shared;
-    private final Consumer<FromAgent.News> report;
+    private final Consumer<FromAgent.JobEvent> report;
     private final Map<Integer, Pipe> pipes = new LinkedHashMap<>();
     private final Set<Integer> stalled = new HashSet<>();
     private final Set<Integer> readMeanwhile = new HashSet<>();
@@ -34,7 +34,7 @@ final class JobInput {
     private boolean ended;
 
     /** {@code shared} says that more than one rank of the job reads. */
-    JobInput(EventLoop loop, boolean shared, Consumer<FromAgent.News> report) {
+    JobInput(EventLoop loop, boolean shared, Consumer<FromAgent.JobEvent> report) {
         this.loop = loop;
         this.shared = shared;
         this.report = report;
@@ -43,7 +43,7 @@ final class JobInput {
     /** Takes over the writing end of a rank's pipe. */
     void feed(int rank, int fd) {
         Fd.makeNonBlocking(fd);
-        pipes.put(rank, new Pipe(fd, new Outlet(loop, fd, () -> {
+        pipes.put(rank, new Pipe(fd, new FdWriter(loop, fd, () -> {
             readMeanwhile.add(rank);
             stalled.remove(rank);
             progressed();
@@ -60,7 +60,7 @@ final class JobInput {
                 if (bytes.length >= Fd.CHUNK / 4) {
                     Fd.enlargePipe(pipe.fd);
                 }
-                pipe.outlet.write(bytes);
+                pipe.writer.write(bytes);
             }
         }
         progressed();
@@ -70,14 +70,14 @@ final class JobInput {
     void exited(int rank) {
         Pipe pipe = pipes.get(rank);
         if (shared && pipe != null) {
-            pipe.outlet.stop();
+            pipe.writer.stop();
             progressed();
         }
     }
 
     void close() {
         ended = true;
-        pipes.values().forEach(pipe -> pipe.outlet.stop());
+        pipes.values().forEach(pipe -> pipe.writer.stop());
         progressed();
     }
 
@@ -85,10 +85,10 @@ final class JobInput {
         long backlog = 0;
         for (var entries = pipes.entrySet().iterator(); entries.hasNext(); ) {
             Map.Entry<Integer, Pipe> entry = entries.next();
-            Outlet outlet = entry.getValue().outlet;
-            backlog = Math.max(backlog, outlet.backlog() - (stalled.contains(entry.getKey()) ? MOST_SAVED_BYTES : 0));
-            if (!outlet.isOpen() || (ended && outlet.backlog() == 0)) {
-                outlet.stop();
+            FdWriter writer = entry.getValue().writer;
+            backlog = Math.max(backlog, writer.backlog() - (stalled.contains(entry.getKey()) ? MOST_SAVED_BYTES : 0));
+            if (!writer.isOpen() || (ended && writer.backlog() == 0)) {
+                writer.stop();
                 loop.close(entry.getValue().fd);
                 entries.remove();
             }
@@ -107,9 +107,9 @@ final class JobInput {
     private void findStalled() {
         timing = false;
         pipes.forEach((rank, pipe) -> {
-            if (pipe.outlet.backlog() > 0 && !readMeanwhile.contains(rank)) {
+            if (pipe.writer.backlog() > 0 && !readMeanwhile.contains(rank)) {
                 boolean wasStalled = !stalled.add(rank);
-                if (wasStalled && pipe.outlet.backlog() > MOST_SAVED_BYTES && !warned && !ended) {
+                if (wasStalled && pipe.writer.backlog() > MOST_SAVED_BYTES && !warned && !ended) {
                     warned = true;
                     report.accept(
                             new FromAgent.Notice("a rank is not reading its stdin and is " + (MOST_SAVED_BYTES >> 20)

@@ -7,7 +7,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import jrun.linux.EventLoop;
 import jrun.linux.Fd;
-import jrun.linux.Inlet;
+import jrun.linux.FdReader;
 import jrun.protocol.FromAgent;
 import org.jspecify.annotations.Nullable;
 
@@ -33,7 +33,7 @@ final class JobOutput {
     private static final AtomicLong HELD_BYTES = new AtomicLong();
 
     private final EventLoop loop;
-    private final Consumer<FromAgent.News> report;
+    private final Consumer<FromAgent.JobEvent> report;
     private final Runnable onAllEnded;
     private final int nodes;
     private final int readSize;
@@ -47,7 +47,7 @@ final class JobOutput {
     private boolean ending;
     private boolean dropping;
 
-    JobOutput(EventLoop loop, int nodes, boolean onlyRank, Consumer<FromAgent.News> report, Runnable onAllEnded) {
+    JobOutput(EventLoop loop, int nodes, boolean onlyRank, Consumer<FromAgent.JobEvent> report, Runnable onAllEnded) {
         this.loop = loop;
         this.nodes = nodes;
         this.onlyRank = onlyRank;
@@ -61,7 +61,7 @@ final class JobOutput {
     Stream carry(int rank, boolean stderr, int fd) {
         Fd.makeNonBlocking(fd);
         var stream = new Stream(rank, stderr, fd);
-        stream.inlet.setPaused(paused);
+        stream.reader.setPaused(paused);
         open.add(stream);
         return stream;
     }
@@ -115,7 +115,7 @@ final class JobOutput {
             taken(Long.MAX_VALUE / 4);
         }
         for (Stream stream : List.copyOf(open)) {
-            stream.inlet.drain();
+            stream.reader.drain();
             stream.ended();
         }
         if (dropped > 0) {
@@ -148,11 +148,11 @@ final class JobOutput {
     }
 
     /** One pipe or terminal. */
-    final class Stream implements Inlet.Sink {
+    final class Stream implements FdReader.Sink {
         private final int rank;
         private final boolean stderr;
         private final int fd;
-        private final Inlet inlet;
+        private final FdReader reader;
         private final LineBuffer lines = new LineBuffer();
         private boolean used;
         private boolean enlarged;
@@ -166,18 +166,18 @@ final class JobOutput {
             this.rank = rank;
             this.stderr = stderr;
             this.fd = fd;
-            this.inlet = new Inlet(loop, fd, this);
+            this.reader = new FdReader(loop, fd, this);
         }
 
         /** Reads what the rank wrote last, so that this comes before the news of its exit. */
         void catchUp() {
             if (!paused) {
-                inlet.drain();
+                reader.drain();
             }
         }
 
         @Override
-        public int appetite() {
+        public int maxRead() {
             return readSize;
         }
 
@@ -203,7 +203,7 @@ final class JobOutput {
         public void ended() {
             if (!atEnd) {
                 atEnd = true;
-                inlet.stop();
+                reader.stop();
                 loop.close(fd);
                 lines.release();
                 sendWhatFits();
@@ -236,7 +236,7 @@ final class JobOutput {
         }
 
         private void pauseUnlessWanted() {
-            inlet.setPaused(!hasRoom() && !awaited);
+            reader.setPaused(!hasRoom() && !awaited);
         }
 
         private void watchForPrompt() {

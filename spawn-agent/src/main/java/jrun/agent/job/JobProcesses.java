@@ -8,12 +8,12 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
-import jrun.agent.cleanup.Mark;
-import jrun.linux.Births;
+import jrun.agent.cleanup.JobTag;
 import jrun.linux.Fd;
+import jrun.linux.PidRange;
 import jrun.linux.Proc;
 import jrun.linux.ProcessStat;
-import jrun.pmi.node.Violation;
+import jrun.pmi.node.PmiProtocolException;
 
 /** Every process of a job on this node: its ranks, and all that they have started. */
 final class JobProcesses {
@@ -25,16 +25,16 @@ final class JobProcesses {
     private static final int FILE_TYPE = 0xF000;
     private static final int FIFO = 0x1000;
 
-    final Mark mark;
-    private final Births births = Births.fromNow();
+    final JobTag tag;
+    private final PidRange newPids = PidRange.fromNow();
     private final Set<String> stdinPipes = new HashSet<>();
 
-    JobProcesses(Mark mark) {
-        this.mark = mark;
+    JobProcesses(JobTag tag) {
+        this.tag = tag;
     }
 
     List<ProcessStat> living() {
-        return mark.bearers(births);
+        return tag.processes(newPids);
     }
 
     /** Notes that this pipe brings jrun's stdin, so that its reader is not taken for a filter. */
@@ -75,7 +75,7 @@ final class JobProcesses {
 
     /** "sleep, tail": without pids, so that the same words from many hosts fold. */
     static String names(List<ProcessStat> processes) {
-        return Violation.printable(processes.stream()
+        return PmiProtocolException.printable(processes.stream()
                 .map(ProcessStat::name)
                 .filter(name -> !name.isEmpty())
                 .distinct()

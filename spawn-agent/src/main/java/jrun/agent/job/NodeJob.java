@@ -8,8 +8,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.Consumer;
-import jrun.agent.Refusal;
-import jrun.agent.cleanup.Mark;
+import jrun.agent.LaunchException;
+import jrun.agent.cleanup.JobTag;
 import jrun.agent.cleanup.Scratch;
 import jrun.agent.inspect.JobView;
 import jrun.agent.pmi.JobPmi;
@@ -24,7 +24,7 @@ import jrun.linux.Proc;
 import jrun.linux.ProcessStat;
 import jrun.linux.Signals;
 import jrun.linux.SystemCallException;
-import jrun.pmi.node.Violation;
+import jrun.pmi.node.PmiProtocolException;
 import jrun.protocol.FromAgent;
 import jrun.protocol.JobSpec;
 import jrun.protocol.PhaseChange;
@@ -38,8 +38,8 @@ public final class NodeJob implements PmiOwner {
     private final JobSpec spec;
     private final NodeServices services;
     private final EventLoop loop;
-    private final Consumer<FromAgent.News> coordinator;
-    private final Mark mark;
+    private final Consumer<FromAgent.JobEvent> coordinator;
+    private final JobTag tag;
     private final JobOutput output;
     private final JobInput input;
     private final JobProcesses processes;
@@ -58,16 +58,16 @@ public final class NodeJob implements PmiOwner {
     private boolean done;
     private boolean hasScratch;
 
-    public NodeJob(JobSpec spec, NodeServices services, Consumer<FromAgent.News> coordinator) {
+    public NodeJob(JobSpec spec, NodeServices services, Consumer<FromAgent.JobEvent> coordinator) {
         this.spec = spec;
         this.services = services;
         this.loop = services.loop();
         this.coordinator = coordinator;
-        mark = Mark.fresh(spec);
+        tag = JobTag.fresh(spec);
         output = new JobOutput(
                 loop, spec.layout().nodes().size(), spec.layout().size() == 1, this::report, this::outputEnded);
         input = new JobInput(loop, spec.settings().sharedStdin(), this::report);
-        processes = new JobProcesses(mark);
+        processes = new JobProcesses(tag);
         boolean leaveChildren = spec.settings().leaveChildren();
         running = new RunningRanks(loop, processes, leaveChildren);
         stragglers = new Stragglers(loop, processes, output, leaveChildren, this::notice, this::finish);
@@ -76,7 +76,7 @@ public final class NodeJob implements PmiOwner {
 
     public void prepare() {
         orRefuse(() -> {
-            services.watchdog().guard(mark);
+            services.watchdog().guard(tag);
             if (spec.settings().preload().isEmpty()) {
                 getReady(spec.programs());
                 return;
@@ -85,7 +85,7 @@ public final class NodeJob implements PmiOwner {
                 preloader = new Preloader(
                         scratchDirectory().resolve("files"), spec.settings().preload());
             } catch (IOException failure) {
-                throw new Refusal(Refusal.CANNOT_LAUNCH, String.valueOf(failure.getMessage()));
+                throw new LaunchException(LaunchException.CANNOT_LAUNCH, String.valueOf(failure.getMessage()));
             }
             preload(new byte[0]);
         });
@@ -107,12 +107,12 @@ public final class NodeJob implements PmiOwner {
     }
 
     private void getReady(List<JobSpec.Program> programs) {
-        starter = new RankStarter(spec, programs, services.login(), mark);
+        starter = new RankStarter(spec, programs, services.login(), tag);
         pmi = services.pmi().open(spec, this);
         report(new FromAgent.Prepared());
     }
 
-    public void obey(ToAgent.Order order) {
+    public void obey(ToAgent.JobCommand order) {
         switch (order) {
             case ToAgent.Start() -> start();
             case ToAgent.Input given -> input.add(given.bytes());
@@ -135,7 +135,7 @@ public final class NodeJob implements PmiOwner {
         if (!ending) {
             end(Signals.TERM);
         }
-        loop.after(mark.graceMillis(), () -> end(Signals.KILL));
+        loop.after(tag.graceMillis(), () -> end(Signals.KILL));
     }
 
     public JobView view() {
@@ -154,7 +154,7 @@ public final class NodeJob implements PmiOwner {
     }
 
     @Override
-    public void report(FromAgent.News news) {
+    public void report(FromAgent.JobEvent news) {
         sendChanges();
         coordinator.accept(news);
     }
@@ -162,7 +162,7 @@ public final class NodeJob implements PmiOwner {
     @Override
     public Path scratchDirectory() throws IOException {
         hasScratch = true;
-        return Scratch.create(mark);
+        return Scratch.create(tag);
     }
 
     @Override
@@ -177,7 +177,7 @@ public final class NodeJob implements PmiOwner {
         int pid = (withMpi.isEmpty() ? all : withMpi).getLast().pid();
         String command = String.join(" ", OsText.splitAtNul(Proc.bytes("/proc/" + pid + "/cmdline")));
         return "pid " + pid + ": "
-                + Violation.printable(command.substring(0, Math.min(command.length(), LONGEST_COMMAND)));
+                + PmiProtocolException.printable(command.substring(0, Math.min(command.length(), LONGEST_COMMAND)));
     }
 
     private void notice(String text) {
@@ -194,8 +194,8 @@ public final class NodeJob implements PmiOwner {
     private void orRefuse(Runnable step) {
         try {
             step.run();
-        } catch (Refusal | SystemCallException failure) {
-            int status = failure instanceof Refusal refusal ? refusal.status() : Refusal.CANNOT_LAUNCH;
+        } catch (LaunchException | SystemCallException failure) {
+            int status = failure instanceof LaunchException refusal ? refusal.status() : LaunchException.CANNOT_LAUNCH;
             report(new FromAgent.Refused(status, String.valueOf(failure.getMessage())));
         }
     }
@@ -332,9 +332,9 @@ public final class NodeJob implements PmiOwner {
             pmi.close();
         }
         if (hasScratch) {
-            Scratch.remove(mark);
+            Scratch.remove(tag);
         }
-        services.watchdog().forget(mark);
+        services.watchdog().forget(tag);
         report(new FromAgent.Done());
     }
 }

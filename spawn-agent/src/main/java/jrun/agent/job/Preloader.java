@@ -10,7 +10,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import jrun.agent.Refusal;
+import jrun.agent.LaunchException;
 import jrun.linux.FileAccess;
 import jrun.protocol.JobSpec;
 
@@ -64,8 +64,8 @@ final class Preloader {
             }
             path.toFile().setExecutable(file.executable());
         } catch (IOException | InvalidPathException failure) {
-            throw new Refusal(
-                    Refusal.CANNOT_LAUNCH,
+            throw new LaunchException(
+                    LaunchException.CANNOT_LAUNCH,
                     "cannot store the preloaded " + file.name() + ": " + failure.getMessage()
                             + "\nMake room in TMPDIR there.");
         }

@@ -2,8 +2,8 @@ package jrun.agent.job;
 
 import java.util.LinkedHashMap;
 import java.util.Map;
+import jrun.agent.LaunchException;
 import jrun.agent.NodeLogin;
-import jrun.agent.Refusal;
 import jrun.linux.FileAccess;
 import jrun.linux.Installation;
 import jrun.protocol.JobSpec;
@@ -28,8 +28,8 @@ public final class Programs {
         String directory = program.directory();
         if (!FileAccess.isDirectory(directory)) {
             String trouble = FileAccess.exists(directory) ? " cannot be entered" : " does not exist";
-            throw new Refusal(
-                    Refusal.CANNOT_LAUNCH,
+            throw new LaunchException(
+                    LaunchException.CANNOT_LAUNCH,
                     "the working directory " + directory + trouble
                             + "\nUse a directory that every host has: -wdir DIR");
         }
@@ -47,14 +47,14 @@ public final class Programs {
         }
         if (path == null || name.isEmpty()) {
             String where = name.contains("/") ? "" : " in PATH or in " + directory;
-            throw new Refusal(
-                    Refusal.NOT_FOUND,
+            throw new LaunchException(
+                    LaunchException.NOT_FOUND,
                     "the program " + name + " was not found" + where
                             + "\nInstall it there, or keep it on a shared file system.");
         }
         if (!FileAccess.isProgram(path)) {
-            throw new Refusal(
-                    Refusal.NOT_EXECUTABLE,
+            throw new LaunchException(
+                    LaunchException.NOT_EXECUTABLE,
                     FileAccess.isDirectory(path)
                             ? "the program " + name + " is a directory, and not executable"
                             : "the program " + name + " is not executable (" + path + ")"

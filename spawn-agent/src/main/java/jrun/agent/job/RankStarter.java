@@ -9,11 +9,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import jrun.agent.LaunchException;
 import jrun.agent.NodeLogin;
-import jrun.agent.Refusal;
 import jrun.agent.binding.Binder;
 import jrun.agent.binding.Share;
-import jrun.agent.cleanup.Mark;
+import jrun.agent.cleanup.JobTag;
 import jrun.linux.Affinity;
 import jrun.linux.Child;
 import jrun.linux.Libc;
@@ -35,16 +35,16 @@ final class RankStarter {
     private static final int EACCES = 13;
 
     private final JobSpec spec;
-    private final Heritage heritage;
+    private final SpawnAttributes attributes;
     private final NodeLogin login;
     private final List<JobSpec.Program> unresolved;
     private final Map<Integer, String> paths = new HashMap<>();
     private final Map<Integer, RankStdout> stdouts = new HashMap<>();
     private final @Nullable List<Share> shares;
 
-    RankStarter(JobSpec spec, List<JobSpec.Program> unresolved, NodeLogin login, Mark mark) {
+    RankStarter(JobSpec spec, List<JobSpec.Program> unresolved, NodeLogin login, JobTag tag) {
         this.spec = spec;
-        heritage = new Heritage(spec.settings().inheritance(), login, mark);
+        attributes = new SpawnAttributes(spec.settings().attributes(), login, tag);
         this.login = login;
         this.unresolved = unresolved;
         for (JobSpec.Rank rank : spec.ranks()) {
@@ -110,7 +110,7 @@ final class RankStarter {
                         program.environment(),
                         program.directory(),
                         descriptors,
-                        () -> heritage.assume(cpus));
+                        () -> attributes.assume(cpus));
             } catch (SystemCallException failure) {
                 if (failure.errno() == ENOEXEC && path.equals(program.path()) && isText(path)) {
                     // A script with no #! line is a shell script, as it is to a shell.
@@ -139,21 +139,22 @@ final class RankStarter {
         }
     }
 
-    private Refusal refusal(ResolvedProgram program, SystemCallException failure, int started) {
+    private LaunchException refusal(ResolvedProgram program, SystemCallException failure, int started) {
         String cannot = "cannot run " + program.command().getFirst() + ": ";
         return switch (failure.errno()) {
             case ENOENT ->
-                new Refusal(
-                        Refusal.NOT_FOUND,
+                new LaunchException(
+                        LaunchException.NOT_FOUND,
                         cannot + "its interpreter was not found\nCheck its #! line, also for a CRLF line end.");
             case ENOEXEC ->
-                new Refusal(Refusal.NOT_EXECUTABLE, cannot + "it is not a program for this kind of machine");
-            case EACCES -> new Refusal(Refusal.NOT_EXECUTABLE, cannot + failure.reason());
+                new LaunchException(
+                        LaunchException.NOT_EXECUTABLE, cannot + "it is not a program for this kind of machine");
+            case EACCES -> new LaunchException(LaunchException.NOT_EXECUTABLE, cannot + failure.reason());
             case Libc.EAGAIN -> {
                 long limit = Limit.PROCESSES.hard();
                 int missing = spec.ranks().size() - started;
-                yield new Refusal(
-                        Refusal.CANNOT_LAUNCH,
+                yield new LaunchException(
+                        LaunchException.CANNOT_LAUNCH,
                         "too few processes are allowed for " + spec.ranks().size() + " ranks: " + missing
                                 + " more are needed\n"
                                 + (limit == Limit.UNLIMITED
@@ -161,7 +162,7 @@ final class RankStarter {
                                         : "Raise the hard limit (ulimit -Hu) from " + limit + " to at least "
                                                 + (limit + missing) + ", and the cgroup's pids.max if it has one."));
             }
-            default -> new Refusal(Refusal.CANNOT_LAUNCH, cannot + failure.reason());
+            default -> new LaunchException(LaunchException.CANNOT_LAUNCH, cannot + failure.reason());
         };
     }
 
@@ -172,8 +173,8 @@ final class RankStarter {
                 + (long) DESCRIPTORS_PER_RANK * spec.ranks().size();
         long limit = Limit.OPEN_FILES.hard();
         if (needed > limit) {
-            throw new Refusal(
-                    Refusal.CANNOT_LAUNCH,
+            throw new LaunchException(
+                    LaunchException.CANNOT_LAUNCH,
                     "the ranks need " + needed + " file descriptors, and the hard limit is " + limit
                             + "\nRaise it (ulimit -Hn), or run fewer ranks on each host.");
         }
@@ -188,7 +189,7 @@ final class RankStarter {
         try {
             return Binder.divide(binding, spec.ranks().size(), Affinity.get(), environment);
         } catch (IllegalArgumentException impossible) {
-            throw new Refusal(Refusal.CANNOT_LAUNCH, String.valueOf(impossible.getMessage()));
+            throw new LaunchException(LaunchException.CANNOT_LAUNCH, String.valueOf(impossible.getMessage()));
         }
     }
 }

@@ -86,7 +86,7 @@ final class RunningRanks {
             for (ProcessStat process : processes.living()) {
                 Rank rank = byPid.get(process.session());
                 if (rank != null && rank.isUnderGdb() && process.group() != process.session()) {
-                    processes.mark.signal(process, signal);
+                    processes.tag.signal(process, signal);
                 }
             }
         }
@@ -124,7 +124,7 @@ final class RunningRanks {
                     ? !leaveChildren || groups.contains(process.session())
                     : inPieces.contains(process.group()) && !leader.isUnderGdb();
             if (alone && !spared.contains(process.pid())) {
-                processes.mark.askToEnd(process, signal);
+                processes.tag.askToEnd(process, signal);
             }
         }
         for (Rank rank : byPid.values()) {

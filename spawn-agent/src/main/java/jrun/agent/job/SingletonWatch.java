@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import jrun.linux.EventLoop;
 import jrun.linux.ProcessStat;
-import jrun.pmi.node.Violation;
+import jrun.pmi.node.PmiProtocolException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,7 +49,7 @@ final class SingletonWatch {
     void rankSucceeded(CommandScan command) {
         String program = command.wrappedMpiProgram();
         if (!settled && program != null) {
-            say("the MPI program " + Violation.printable(program)
+            say("the MPI program " + PmiProtocolException.printable(program)
                     + " never reached jrun, so if it called MPI_Init, each copy ran alone as rank 0 of 1");
         }
     }

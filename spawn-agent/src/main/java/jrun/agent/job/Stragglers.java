@@ -55,14 +55,14 @@ final class Stragglers {
             if (!asked && !members.isEmpty()) {
                 asked = true;
                 askedAt = now;
-                members.forEach(process -> processes.mark.askToEnd(process, Signals.TERM));
-            } else if (asked && (now - askedAt) / 1_000_000 >= processes.mark.graceMillis()) {
-                members.forEach(process -> processes.mark.signal(process, Signals.KILL));
+                members.forEach(process -> processes.tag.askToEnd(process, Signals.TERM));
+            } else if (asked && (now - askedAt) / 1_000_000 >= processes.tag.graceMillis()) {
+                members.forEach(process -> processes.tag.signal(process, Signals.KILL));
             }
         }
 
         boolean isStuck(long now) {
-            return asked && (now - askedAt) / 1_000_000 > processes.mark.graceMillis() + Sweeper.KILL_MILLIS;
+            return asked && (now - askedAt) / 1_000_000 > processes.tag.graceMillis() + Sweeper.KILL_MILLIS;
         }
     }
 
@@ -127,7 +127,7 @@ final class Stragglers {
                 .filter(process -> !leaveChildren || rankGroups.contains(process.group()))
                 .toList();
         if (killing) {
-            living.forEach(process -> processes.mark.signal(process, Signals.KILL));
+            living.forEach(process -> processes.tag.signal(process, Signals.KILL));
             return living.isEmpty() || (now - killedAt) / 1_000_000 > Sweeper.KILL_MILLIS;
         }
         if (endingSignal != Signals.TERM) {
@@ -137,7 +137,7 @@ final class Stragglers {
             List<ProcessStat> filtering = processes.filters(living);
             living.stream()
                     .filter(process -> process.ignores(missed) && !filtering.contains(process))
-                    .forEach(process -> processes.mark.askToEnd(process, Signals.TERM));
+                    .forEach(process -> processes.tag.askToEnd(process, Signals.TERM));
         }
         return living.isEmpty() && !output.isWaitingForReader();
     }

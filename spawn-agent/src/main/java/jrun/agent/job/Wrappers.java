@@ -5,7 +5,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import jrun.agent.Refusal;
+import jrun.agent.LaunchException;
 import jrun.linux.FileAccess;
 import jrun.linux.OsText;
 import jrun.protocol.JobSpec.Wrapper;
@@ -57,8 +57,8 @@ final class Wrappers {
         if (wrapper == Wrapper.XTERM || wrapper == Wrapper.XTERM_GDB) {
             words.addAll(List.of("/bin/sh", "-c", XTERM, "sh", tool("xterm", program)));
             if (program.environment().getOrDefault("DISPLAY", "").isEmpty()) {
-                throw new Refusal(
-                        Refusal.CANNOT_LAUNCH,
+                throw new LaunchException(
+                        LaunchException.CANNOT_LAUNCH,
                         "-xterm needs DISPLAY, which is not set there\nForward X with --ssh-option ForwardX11=yes,"
                                 + " pass DISPLAY=HOST:0, or use -debug or --debug-rank, which need no X server.");
             }
@@ -103,8 +103,8 @@ final class Wrappers {
     private static String tool(String name, ResolvedProgram program) {
         String path = FileAccess.findProgram(name, program.environment(), program.directory());
         if (path == null || !FileAccess.isProgram(path)) {
-            throw new Refusal(
-                    Refusal.CANNOT_LAUNCH,
+            throw new LaunchException(
+                    LaunchException.CANNOT_LAUNCH,
                     name + " is not installed, or not in PATH\nInstall it there"
                             + (name.equals("xterm") ? ", or use -debug or --debug-rank, which need no xterm." : "."));
         }

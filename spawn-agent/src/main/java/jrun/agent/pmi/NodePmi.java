@@ -17,7 +17,7 @@ public final class NodePmi {
     }
 
     public JobPmi open(JobSpec spec, PmiOwner owner) {
-        return new EveryProtocol(loop, spec, owner, AGENTS_IN_PROCESS.get() > 1);
+        return new PmiMultiplexer(loop, spec, owner, AGENTS_IN_PROCESS.get() > 1);
     }
 
     public void close() {

@@ -13,13 +13,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import jrun.agent.Refusal;
+import jrun.agent.LaunchException;
 import jrun.linux.EventLoop;
 import jrun.linux.Fd;
 import jrun.linux.FileAccess;
 import jrun.linux.Libc;
 import jrun.linux.SystemCallException;
-import jrun.pmi.node.Violation;
+import jrun.pmi.node.PmiProtocolException;
 import jrun.protocol.FromAgent;
 import jrun.protocol.JobSpec;
 import jrun.protocol.Phase;
@@ -41,15 +41,15 @@ final class PmixService {
     private final PmiOwner owner;
     private final List<Client> waiting = new ArrayList<>();
     private final List<PmiMessage> early = new ArrayList<>();
-    private final Set<Relay> relays = new HashSet<>();
-    private final Map<Integer, Relay> relayOfRank = new HashMap<>();
+    private final Set<SocketProxy> proxies = new HashSet<>();
+    private final Map<Integer, SocketProxy> proxyOfRank = new HashMap<>();
     private final HangUps hangUps = new HangUps();
     private final Set<Integer> unfinalized = new HashSet<>();
     private Map<String, String> rankEnvironment = Map.of();
-    private @Nullable Doorway doorway;
-    private @Nullable HostProcess host;
+    private @Nullable LoopbackListener listener;
+    private @Nullable PmixProcess process;
 
-    private int doorwayPort;
+    private int listenerPort;
     private boolean listening;
     private boolean failed;
 
@@ -59,23 +59,23 @@ final class PmixService {
         this.owner = owner;
         String library = spec.settings().pmi().pmixLibrary();
         if (library != null && library.startsWith("/") && !FileAccess.exists(library)) {
-            throw new Refusal(Refusal.CANNOT_LAUNCH, "--pmix-library " + library + " does not exist");
+            throw new LaunchException(LaunchException.CANNOT_LAUNCH, "--pmix-library " + library + " does not exist");
         }
     }
 
     /** Gives the port for a rank that is about to start. */
     int open(Map<String, String> environment) {
-        if (doorway == null) {
+        if (listener == null) {
             rankEnvironment = environment;
-            doorway = new Doorway(loop, spec.ranks().size(), this::admit, this::fail);
-            doorwayPort = doorway.port();
+            listener = new LoopbackListener(loop, spec.ranks().size(), this::admit, this::fail);
+            listenerPort = listener.port();
         }
-        return doorwayPort;
+        return listenerPort;
     }
 
     void exited(int rank, boolean succeeded) {
-        if (host != null) {
-            host.channel().drain();
+        if (process != null) {
+            process.channel().drain();
         }
         // Open MPI's finalize is a fence of all ranks, and libpmix would wait in it for this one.
         if (unfinalized.remove(rank) && succeeded && spec.layout().size() > 1) {
@@ -89,36 +89,36 @@ final class PmixService {
     }
 
     void deliver(PmiMessage message) {
-        if (host == null) {
+        if (process == null) {
             early.add(message);
         } else {
-            host.channel().send(new HostMessage.FromHub(message));
+            process.channel().send(new PmixMessage.FromHub(message));
         }
     }
 
     void close() {
-        if (doorway != null) {
-            doorway.close();
+        if (listener != null) {
+            listener.close();
         }
         waiting.forEach(client -> Fd.close(client.fd));
         waiting.clear();
-        List.copyOf(relays).forEach(Relay::close);
-        if (host != null) {
-            host.close();
+        List.copyOf(proxies).forEach(SocketProxy::close);
+        if (process != null) {
+            process.close();
         }
     }
 
     /** In every version of libpmix, a client's handshake has its namespace, a NUL, and its rank in network order. */
-    private boolean admit(Doorway.Visitor visitor) {
-        byte[] opening = visitor.opening().getBytes(ISO_8859_1);
-        int name = visitor.opening().indexOf(spec.name() + "\0");
+    private boolean admit(LoopbackListener.Connection connection) {
+        byte[] opening = connection.opening().getBytes(ISO_8859_1);
+        int name = connection.opening().indexOf(spec.name() + "\0");
         int rankAt = name + spec.name().length() + 1;
         if (name < 0 || opening.length < rankAt + Integer.BYTES) {
             return false;
         }
         int rank = ByteBuffer.wrap(opening).getInt(rankAt);
         boolean second = isConnected(rank);
-        waiting.add(new Client(visitor.take(), rank, opening));
+        waiting.add(new Client(connection.take(), rank, opening));
         if (second && owner.refuseSecondInitializer(rank, true)) {
             failed = true;
         }
@@ -127,38 +127,38 @@ final class PmixService {
         }
         PmiChoice.Protocol chosen = spec.settings().pmi().protocol();
         if (chosen == PmiChoice.Protocol.PMI1 || chosen == PmiChoice.Protocol.PMI2) {
-            fail(String.valueOf(Violation.ruledOut("PMIx", chosen).getMessage()));
-        } else if (host == null) {
-            startHost();
+            fail(String.valueOf(PmiProtocolException.ruledOut("PMIx", chosen).getMessage()));
+        } else if (process == null) {
+            startProcess();
         } else if (listening) {
-            relayWaiting();
+            connectWaiting();
         }
         return true;
     }
 
     /** The end of an earlier session's connection may be waiting to be read. */
     private boolean isConnected(int rank) {
-        Relay earlier = relayOfRank.get(rank);
+        SocketProxy earlier = proxyOfRank.get(rank);
         if (earlier != null) {
             earlier.drain();
         }
-        return (relayOfRank.containsKey(rank) && unfinalized.contains(rank))
+        return (proxyOfRank.containsKey(rank) && unfinalized.contains(rank))
                 || waiting.stream().anyMatch(client -> client.rank == rank);
     }
 
-    private void startHost() {
+    private void startProcess() {
         try {
 
             String directory = owner.scratchDirectory().toString();
             // Ranks empty their session directory when they finalize, and the socket has to outlast that.
             Path session = Files.createDirectories(Path.of(directory, "pmix"));
-            host = new HostProcess(
+            process = new PmixProcess(
                     loop,
-                    HostProcess.environment(rankEnvironment, directory),
+                    PmixProcess.environment(rankEnvironment, directory),
                     directory,
                     this::heard,
                     how -> fail("lost its PMIx server, which " + how));
-            host.channel().send(new HostMessage.Serve(spec, session.toString()));
+            process.channel().send(new PmixMessage.Serve(spec, session.toString()));
             early.forEach(this::deliver);
             early.clear();
         } catch (IOException | SystemCallException failure) {
@@ -166,11 +166,11 @@ final class PmixService {
         }
     }
 
-    private void heard(HostMessage message) {
-        if (message instanceof HostMessage.Listening) {
+    private void heard(PmixMessage message) {
+        if (message instanceof PmixMessage.Listening) {
             listening = true;
-            relayWaiting();
-        } else if (message instanceof HostMessage.Progressed(var change)) {
+            connectWaiting();
+        } else if (message instanceof PmixMessage.Progressed(var change)) {
             if (change.phase() == Phase.CONTACTED) {
                 unfinalized.add(change.rank());
             } else if (change.phase() == Phase.FINALIZED) {
@@ -178,17 +178,17 @@ final class PmixService {
                 hangUps.forget(change.rank());
             }
             owner.progressed(change);
-        } else if (message instanceof HostMessage.Report report) {
+        } else if (message instanceof PmixMessage.Report report) {
             owner.report(report.news());
         }
     }
 
-    private void relayWaiting() {
+    private void connectWaiting() {
         while (!waiting.isEmpty() && !failed) {
-            int server = Objects.requireNonNull(host).connect();
+            int server = Objects.requireNonNull(process).connect();
             if (server == -Libc.EAGAIN) {
                 // More ranks have come at once than the kernel queues for a listener.
-                loop.after(RETRY_MILLIS, this::relayWaiting);
+                loop.after(RETRY_MILLIS, this::connectWaiting);
                 return;
             }
             if (server < 0) {
@@ -196,16 +196,16 @@ final class PmixService {
                 return;
             }
             Client client = waiting.removeLast();
-            var relay = new Relay(loop, client.fd, client.opening, server, closed -> hungUp(client.rank, closed));
-            relays.add(relay);
-            relayOfRank.put(client.rank, relay);
+            var proxy = new SocketProxy(loop, client.fd, client.opening, server, closed -> hungUp(client.rank, closed));
+            proxies.add(proxy);
+            proxyOfRank.put(client.rank, proxy);
             hangUps.forget(client.rank);
         }
     }
 
-    private void hungUp(int rank, Relay relay) {
-        relays.remove(relay);
-        if (relayOfRank.remove(rank, relay) && unfinalized.contains(rank)) {
+    private void hungUp(int rank, SocketProxy proxy) {
+        proxies.remove(proxy);
+        if (proxyOfRank.remove(rank, proxy) && unfinalized.contains(rank)) {
             hangUps.add(rank, true);
         }
     }

@@ -3,19 +3,19 @@ package jrun.agent.pmi;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import jrun.linux.EventLoop;
-import jrun.linux.Inlet;
-import jrun.linux.Outlet;
+import jrun.linux.FdReader;
+import jrun.linux.FdWriter;
 import jrun.pmi.node.Limits;
 import jrun.pmi.node.NodeServer;
 import jrun.pmi.wire.Session;
 
 /** Carries one rank's PMI-1 or PMI-2 session over a non-blocking socket, which it owns. */
-final class RankSocket implements Inlet.Sink {
+final class RankSocket implements FdReader.Sink {
     private final EventLoop loop;
     private final int fd;
     private final Session session;
-    private final Inlet inlet;
-    private final Outlet outlet;
+    private final FdReader reader;
+    private final FdWriter writer;
     private final Runnable onHangUp;
     private boolean closed;
     private boolean muted;
@@ -24,9 +24,9 @@ final class RankSocket implements Inlet.Sink {
         this.onHangUp = onHangUp;
         this.loop = loop;
         this.fd = fd;
-        outlet = new Outlet(loop, fd, () -> {});
+        writer = new FdWriter(loop, fd, () -> {});
         session = new Session(server, rank, this::reply);
-        inlet = new Inlet(loop, fd, this);
+        reader = new FdReader(loop, fd, this);
     }
 
     @Override
@@ -47,14 +47,14 @@ final class RankSocket implements Inlet.Sink {
     }
 
     void drain() {
-        inlet.drain();
+        reader.drain();
     }
 
     void close() {
         if (!closed) {
             closed = true;
-            inlet.stop();
-            outlet.stop();
+            reader.stop();
+            writer.stop();
             loop.close(fd);
         }
     }
@@ -64,8 +64,8 @@ final class RankSocket implements Inlet.Sink {
             muted = false;
             return;
         }
-        outlet.write(bytes);
-        if (outlet.backlog() > Limits.UNREAD_REPLY_BYTES) {
+        writer.write(bytes);
+        if (writer.backlog() > Limits.UNREAD_REPLY_BYTES) {
             session.fail("left more than " + Limits.UNREAD_REPLY_BYTES / Limits.MIB + " MiB of PMI replies unread");
         }
     }

@@ -77,7 +77,7 @@ final class RankVariables {
         environment.put("OMPI_COMM_WORLD_LOCAL_RANK", localRank);
         environment.put("OMPI_COMM_WORLD_NODE_RANK", localRank);
         environment.put("OMPI_COMM_WORLD_LOCAL_SIZE", Integer.toString(localRanks.size()));
-        if (spec.parentage() != null) {
+        if (spec.parent() != null) {
             environment.put("PMI_SPAWNED", "1");
         } else {
             environment.remove("OMPI_PARENT_PORT");

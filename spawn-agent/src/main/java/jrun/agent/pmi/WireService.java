@@ -26,7 +26,7 @@ final class WireService {
     private final Map<String, Integer> rankOfId = new HashMap<>();
     private final HangUps hangUps = new HangUps();
     private final Set<Integer> contacted = new HashSet<>();
-    private @Nullable Doorway doorway;
+    private @Nullable LoopbackListener listener;
 
     WireService(EventLoop loop, JobSpec spec, PmiOwner owner) {
         this.loop = loop;
@@ -73,8 +73,8 @@ final class WireService {
 
     void close() {
         sockets.values().forEach(RankSocket::close);
-        if (doorway != null) {
-            doorway.close();
+        if (listener != null) {
+            listener.close();
         }
         if (server.hasUnfinishedRanks()) {
             SharedMemory.removeLeftovers(spec.id(), server.broadcasts());
@@ -91,34 +91,34 @@ final class WireService {
 
     /** The id is random, so that a rank of the user's other job cannot pass for this one's by mistake. */
     private void offerPort(int rank, Map<String, String> environment) {
-        if (doorway == null) {
-            doorway = new Doorway(
+        if (listener == null) {
+            listener = new LoopbackListener(
                     loop, spec.ranks().size(), this::admit, why -> server.hub().failed(rank, why));
         }
         String id;
         do {
             id = Integer.toString(ByteBuffer.wrap(Entropy.bytes(Integer.BYTES)).getInt() >>> 1);
         } while (rankOfId.putIfAbsent(id, rank) != null);
-        environment.put("PMI_PORT", "127.0.0.1:" + doorway.port());
+        environment.put("PMI_PORT", "127.0.0.1:" + listener.port());
         environment.put("PMI_ID", id);
     }
 
-    private boolean admit(Doorway.Visitor visitor) {
-        boolean pmi2 = PortOpening.asksForPmi2(visitor.opening());
+    private boolean admit(LoopbackListener.Connection connection) {
+        boolean pmi2 = PortOpening.asksForPmi2(connection.opening());
         if (pmi2) {
-            visitor.greet(PortOpening.PMI2_GREETING + "\n");
+            connection.greet(PortOpening.PMI2_GREETING + "\n");
         }
-        for (String id : PortOpening.ids(visitor.opening())) {
+        for (String id : PortOpening.ids(connection.opening())) {
             Integer rank = rankOfId.get(id);
             if (rank != null) {
                 // A rank connects anew for each MPI session.
                 exited(rank);
-                var socket = serve(visitor.take(), rank);
+                var socket = serve(connection.take(), rank);
                 RankSocket earlier = sockets.put(rank, socket);
                 if (earlier != null) {
                     earlier.close();
                 }
-                socket.replay(visitor.opening(), pmi2);
+                socket.replay(connection.opening(), pmi2);
                 return true;
             }
         }

@@ -4,8 +4,8 @@ import java.nio.ByteBuffer;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import jrun.linux.EventLoop;
-import jrun.linux.Inlet;
-import jrun.linux.Outlet;
+import jrun.linux.FdReader;
+import jrun.linux.FdWriter;
 import jrun.protocol.FromAgent;
 import jrun.protocol.ToAgent;
 import jrun.protocol.wire.ProtocolException;
@@ -13,11 +13,11 @@ import jrun.protocol.wire.SealedConnection;
 import jrun.protocol.wire.Ticket;
 
 /** One way to the coordinator: a TCP socket, or the login's stdin and stdout. */
-final class Route implements Inlet.Sink {
+final class Route implements FdReader.Sink {
     private final EventLoop loop;
     private final int fd;
-    private final Inlet inlet;
-    private final Outlet outlet;
+    private final FdReader reader;
+    private final FdWriter writer;
     private final SealedConnection<ToAgent, FromAgent> connection;
     private final BiConsumer<Route, ToAgent> onMessage;
     private final Consumer<Route> onEnd;
@@ -26,17 +26,17 @@ final class Route implements Inlet.Sink {
     Route(
             EventLoop loop,
             int fd,
-            Outlet outlet,
+            FdWriter writer,
             Ticket ticket,
             BiConsumer<Route, ToAgent> onMessage,
             Consumer<Route> onEnd) {
         this.loop = loop;
         this.fd = fd;
-        this.outlet = outlet;
+        this.writer = writer;
         this.onMessage = onMessage;
         this.onEnd = onEnd;
-        inlet = new Inlet(loop, fd, this);
-        connection = SealedConnection.dial(ticket.agent(), ticket.secret(), outlet::write);
+        reader = new FdReader(loop, fd, this);
+        connection = SealedConnection.dial(ticket.agent(), ticket.secret(), writer::write);
     }
 
     int fd() {
@@ -67,8 +67,8 @@ final class Route implements Inlet.Sink {
     void close() {
         if (!closed) {
             closed = true;
-            inlet.stop();
-            outlet.stop();
+            reader.stop();
+            writer.stop();
             // Descriptors 0 to 2 stay taken, so that a rank's pipe never gets one of their numbers.
             if (fd > 2) {
                 loop.close(fd);

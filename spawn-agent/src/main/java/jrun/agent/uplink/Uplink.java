@@ -9,11 +9,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import jrun.agent.NodeAgent;
-import jrun.agent.Sideline;
+import jrun.agent.RelayHandler;
 import jrun.linux.EventLoop;
 import jrun.linux.Fd;
+import jrun.linux.FdWriter;
 import jrun.linux.OsText;
-import jrun.linux.Outlet;
 import jrun.linux.Proc;
 import jrun.linux.Sockets;
 import jrun.linux.TcpTable;
@@ -42,7 +42,7 @@ public final class Uplink {
     private final Batch<FromAgent> outgoing;
     private boolean tunnelTried;
     private @Nullable NodeAgent agent;
-    private @Nullable Sideline sideline;
+    private @Nullable RelayHandler relayHandler;
     private @Nullable Route chosen;
     private @Nullable Liveness liveness;
     private int probe = -1;
@@ -54,8 +54,8 @@ public final class Uplink {
         this.login = Proc.columns(environment.getOrDefault("SSH_CONNECTION", ""));
     }
 
-    public void open(NodeAgent owner, Sideline beside) {
-        sideline = beside;
+    public void open(NodeAgent owner, RelayHandler beside) {
+        relayHandler = beside;
         agent = owner;
         byte[] client = login.isEmpty()
                 ? new byte[0]
@@ -78,7 +78,7 @@ public final class Uplink {
 
     private void sendTogether(List<FromAgent> messages) {
         if (chosen != null) {
-            chosen.send(messages.size() == 1 ? messages.getFirst() : new FromAgent.Several(messages));
+            chosen.send(messages.size() == 1 ? messages.getFirst() : new FromAgent.MessageBatch(messages));
         }
     }
 
@@ -91,7 +91,7 @@ public final class Uplink {
     private void dial(byte[] address) {
         int fd = Sockets.connect(address, ticket.port());
         if (fd >= 0) {
-            trying.add(new Route(loop, fd, new Outlet(loop, fd, () -> {}), ticket, this::received, this::ended));
+            trying.add(new Route(loop, fd, new FdWriter(loop, fd, () -> {}), ticket, this::received, this::ended));
         }
     }
 
@@ -107,7 +107,7 @@ public final class Uplink {
             tunnelTried = true;
             Fd.makeNonBlocking(0);
             Fd.makeNonBlocking(1);
-            var stdout = new Outlet(loop, 1, () -> {});
+            var stdout = new FdWriter(loop, 1, () -> {});
             stdout.write(OsText.encode(Ticket.TUNNEL_MARK));
             trying.add(new Route(loop, 0, stdout, ticket, this::received, this::ended));
         }
@@ -135,7 +135,7 @@ public final class Uplink {
             scheduleBeat(route, liveness);
         }
         liveness.heard();
-        if (!Objects.requireNonNull(sideline).takes(message)) {
+        if (!Objects.requireNonNull(relayHandler).takes(message)) {
             agent().receive(message);
         }
     }

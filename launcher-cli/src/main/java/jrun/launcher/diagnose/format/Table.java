@@ -14,7 +14,7 @@ public final class Table {
     }
 
     public void add(String... cells) {
-        rows.add(Stream.of(cells).map(Words::printable).toList());
+        rows.add(Stream.of(cells).map(Format::printable).toList());
     }
 
     public String render(Colours colours) {

@@ -1,4 +1,0 @@
-package jrun.protocol;
-
-/** The caller's umask and soft limits, which ranks get as far as their node allows. -1 is unlimited. */
-public record Inheritance(int umask, long stack, long core, long openFiles) {}
