@@ -18,7 +18,7 @@ RUN apt-get update \
  && rm -rf /var/lib/apt/lists/* /etc/ssh/ssh_host_* \
  && useradd --create-home --shell /bin/bash --password '*' mpi
 COPY --from=build /src/target/jrun /opt/jrun
-COPY packaging/container-host /usr/local/bin/
+COPY distribution/packaging/container-host /usr/local/bin/
 RUN ln -s /opt/jrun/bin/jrun /opt/jrun/bin/jrun-hello /usr/local/bin
 
 USER mpi

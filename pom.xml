@@ -18,7 +18,7 @@
     <module>pmi-server</module>
     <module>spawn-agent</module>
     <module>launcher-cli</module>
-    <module>hello</module>
+    <module>distribution/hello</module>
     <module>distribution</module>
     <module>system-tests</module>
   </modules>

@@ -25,7 +25,7 @@ class PackagesIT extends ClusterTest {
     @Test
     void theDebianPackageHasAWorkingTreeAndItsManuals() throws IOException {
         requirePrograms("dpkg-deb");
-        String deb = Command.of(Checkout.ROOT.resolve("packaging/build-deb"), dir)
+        String deb = Command.of(Checkout.ROOT.resolve("distribution/packaging/build-deb"), dir)
                 .env("DEB_COMPRESSION", 1)
                 .run()
                 .succeeded()

@@ -5,6 +5,7 @@
     <groupId>jrun</groupId>
     <artifactId>jrun</artifactId>
     <version>0.1.0</version>
+    <relativePath>../../pom.xml</relativePath>
   </parent>
   <artifactId>hello</artifactId>
   <description>jrun-hello, a PMI client that shows a whole job without MPI</description>
