@@ -2,9 +2,9 @@ package jrun.launcher;
 
 import java.util.function.Consumer;
 import jrun.agent.AgentMain;
-import jrun.agent.RelayHandler;
-import jrun.launcher.pool.Loop;
-import jrun.launcher.pool.Relay;
+import jrun.agent.uplink.RelayHandler;
+import jrun.coordinator.loop.Loop;
+import jrun.coordinator.pool.Relay;
 import jrun.linux.Proc;
 import jrun.protocol.FromAgent;
 import jrun.protocol.ToAgent;

@@ -1,12 +1,12 @@
 package jrun.launcher.cli;
 
-import static jrun.launcher.request.Text.quote;
+import static jrun.model.text.Text.quote;
 
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
-import jrun.launcher.caller.Caller;
+import jrun.bootstrap.files.CallerFiles;
 import jrun.launcher.config.ConfigFile;
 import jrun.launcher.config.Defaults;
 import jrun.launcher.config.ForeignVariables;
@@ -16,16 +16,14 @@ import jrun.launcher.config.Segment;
 import jrun.launcher.config.Setting;
 import jrun.launcher.config.Setting.Source;
 import jrun.launcher.config.Settings;
-import jrun.launcher.config.ShellWords;
 import jrun.launcher.config.Subcommand;
-import jrun.launcher.hosts.HostList;
-import jrun.launcher.hosts.KnownNames;
-import jrun.launcher.request.BootstrapOptions;
-import jrun.launcher.request.CallerFiles;
-import jrun.launcher.request.Command;
-import jrun.launcher.request.Host;
-import jrun.launcher.request.JobRequest;
-import jrun.launcher.request.UsageException;
+import jrun.model.hosts.Host;
+import jrun.model.hosts.HostList;
+import jrun.model.request.BootstrapOptions;
+import jrun.model.request.Caller;
+import jrun.model.request.JobRequest;
+import jrun.model.text.ShellWords;
+import jrun.model.text.UsageException;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one caller's words, variables and files into a command. It uses no network and keeps no state. */

@@ -4,9 +4,9 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import jrun.launcher.config.Option;
-import jrun.launcher.config.ShellWords;
 import jrun.launcher.config.Subcommand;
 import jrun.launcher.config.Value;
+import jrun.model.text.ShellWords;
 
 /** Completion scripts. Both stop offering jrun's options at the program, as jrun stops reading them there. */
 final class Completions {

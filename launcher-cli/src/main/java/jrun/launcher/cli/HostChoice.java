@@ -4,17 +4,16 @@ import java.nio.file.Files;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import jrun.bootstrap.files.CallerFiles;
+import jrun.bootstrap.scheduler.Allocation;
 import jrun.launcher.config.IgnoredVariables;
 import jrun.launcher.config.Option;
 import jrun.launcher.config.Setting;
 import jrun.launcher.config.Setting.Source;
 import jrun.launcher.config.Settings;
-import jrun.launcher.hosts.Allocation;
-import jrun.launcher.hosts.HostList;
-import jrun.launcher.hosts.KnownNames;
-import jrun.launcher.request.CallerFiles;
-import jrun.launcher.request.Host;
-import jrun.launcher.request.UsageException;
+import jrun.model.hosts.Host;
+import jrun.model.hosts.HostList;
+import jrun.model.text.UsageException;
 import org.jspecify.annotations.Nullable;
 
 /** Decides where the hosts come from: options, else the scheduler, else the resident pool, else this machine. */

@@ -1,20 +1,19 @@
 package jrun.launcher.cli;
 
-import static jrun.launcher.request.Text.quote;
+import static jrun.model.text.Text.quote;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import jrun.bootstrap.files.CallerFiles;
 import jrun.launcher.config.Option;
 import jrun.launcher.config.Settings;
-import jrun.launcher.config.ShellWords;
 import jrun.launcher.config.Spelling;
 import jrun.launcher.config.Subcommand;
-import jrun.launcher.hosts.KnownNames;
-import jrun.launcher.request.CallerFiles;
-import jrun.launcher.request.Text;
-import jrun.launcher.request.UsageException;
+import jrun.model.text.ShellWords;
+import jrun.model.text.Text;
+import jrun.model.text.UsageException;
 
 /**
  * Tells {@code node2 node3 ./app} from {@code nice time ./app}. mpirun_rsh counts words, and so mistakes programs for

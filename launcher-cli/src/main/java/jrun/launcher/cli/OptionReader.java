@@ -1,6 +1,6 @@
 package jrun.launcher.cli;
 
-import static jrun.launcher.request.Text.quote;
+import static jrun.model.text.Text.quote;
 
 import java.util.ArrayList;
 import java.util.Deque;
@@ -11,8 +11,8 @@ import jrun.launcher.config.Setting.Source;
 import jrun.launcher.config.Spelling;
 import jrun.launcher.config.Subcommand;
 import jrun.launcher.config.Value;
-import jrun.launcher.request.Text;
-import jrun.launcher.request.UsageException;
+import jrun.model.text.Text;
+import jrun.model.text.UsageException;
 import org.jspecify.annotations.Nullable;
 
 /** Takes one option and its value off the front of the words. */

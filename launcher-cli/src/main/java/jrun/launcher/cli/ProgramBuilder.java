@@ -4,14 +4,14 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import jrun.bootstrap.files.CallerFiles;
 import jrun.launcher.config.ForeignVariables;
 import jrun.launcher.config.Option;
 import jrun.launcher.config.OtherLaunchers;
 import jrun.launcher.config.Setting;
 import jrun.launcher.config.Settings;
-import jrun.launcher.request.CallerFiles;
-import jrun.launcher.request.JobRequest.Program;
-import jrun.launcher.request.UsageException;
+import jrun.model.request.JobRequest.Program;
+import jrun.model.text.UsageException;
 import org.jspecify.annotations.Nullable;
 
 /** Works out one program's directory and environment. */

@@ -3,12 +3,12 @@ package jrun.launcher.cli;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
+import jrun.bootstrap.files.CallerFiles;
 import jrun.launcher.config.Option;
 import jrun.launcher.config.Setting;
-import jrun.launcher.config.ShellWords;
-import jrun.launcher.request.CallerFiles;
-import jrun.launcher.request.Limits;
-import jrun.launcher.request.UsageException;
+import jrun.model.text.Limits;
+import jrun.model.text.ShellWords;
+import jrun.model.text.UsageException;
 
 /** A file with one program a line: mpiexec's {@code -configfile}, or mpirun_rsh's {@code -config}. */
 final class ProgramFile {

@@ -4,6 +4,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import jrun.bootstrap.files.CallerFiles;
 import jrun.launcher.config.Option;
 import jrun.launcher.config.Option.Scope;
 import jrun.launcher.config.Segment;
@@ -11,10 +12,8 @@ import jrun.launcher.config.Setting;
 import jrun.launcher.config.Setting.Source;
 import jrun.launcher.config.Settings;
 import jrun.launcher.config.Subcommand;
-import jrun.launcher.hosts.KnownNames;
-import jrun.launcher.request.CallerFiles;
-import jrun.launcher.request.Text;
-import jrun.launcher.request.UsageException;
+import jrun.model.text.Text;
+import jrun.model.text.UsageException;
 
 /** Sorts the words of a job into settings for all of it and programs with settings of their own. */
 final class Scanner {

@@ -12,12 +12,12 @@ import java.util.TreeMap;
 import jrun.agent.binding.Binder;
 import jrun.agent.binding.Share;
 import jrun.agent.binding.Topology;
-import jrun.launcher.config.ShellWords;
-import jrun.launcher.request.Host;
-import jrun.launcher.request.JobRequest;
-import jrun.launcher.request.JobRequest.Program;
-import jrun.launcher.request.JobRequest.Slot;
 import jrun.linux.Installation;
+import jrun.model.hosts.Host;
+import jrun.model.request.JobRequest;
+import jrun.model.request.JobRequest.Program;
+import jrun.model.request.JobRequest.Slot;
+import jrun.model.text.ShellWords;
 import jrun.protocol.Binding;
 import jrun.protocol.HostRanges;
 

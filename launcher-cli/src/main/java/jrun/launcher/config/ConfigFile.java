@@ -1,16 +1,17 @@
 package jrun.launcher.config;
 
-import static jrun.launcher.request.Text.quote;
+import static jrun.model.text.Text.quote;
 
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import jrun.bootstrap.files.CallerFiles;
 import jrun.launcher.config.Setting.Source;
-import jrun.launcher.hosts.HostPattern;
-import jrun.launcher.request.CallerFiles;
-import jrun.launcher.request.Limits;
-import jrun.launcher.request.UsageException;
+import jrun.model.hosts.HostPattern;
+import jrun.model.text.Limits;
+import jrun.model.text.ShellWords;
+import jrun.model.text.UsageException;
 
 /** A YAML file of defaults, or of a whole job. Its keys are the options' names, and a job adds {@code programs}. */
 public final class ConfigFile {

@@ -5,9 +5,9 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import jrun.bootstrap.files.CallerFiles;
 import jrun.launcher.config.Setting.Source;
-import jrun.launcher.request.CallerFiles;
-import jrun.launcher.request.UsageException;
+import jrun.model.text.UsageException;
 
 /** The values that options have before the command line is read: from the site's file, the user's, and JRUN_*. */
 public final class Defaults {

@@ -7,11 +7,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import jrun.bootstrap.files.CallerFiles;
+import jrun.bootstrap.scheduler.Allocation;
 import jrun.launcher.config.Setting.Source;
-import jrun.launcher.hosts.Allocation;
-import jrun.launcher.request.CallerFiles;
-import jrun.launcher.request.Text;
-import jrun.launcher.request.UsageException;
+import jrun.model.text.Text;
+import jrun.model.text.UsageException;
 
 /**
  * Turns the variables that steer other launchers into settings, and notes those that have no effect. A bad value is no

@@ -2,7 +2,7 @@ package jrun.launcher.config;
 
 import java.util.List;
 import java.util.Locale;
-import jrun.launcher.request.Text;
+import jrun.model.text.Text;
 import org.jspecify.annotations.Nullable;
 
 /** What users bring from mpirun_rsh, Hydra and Open MPI that is not in the table of options. */

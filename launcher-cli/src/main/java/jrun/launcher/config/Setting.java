@@ -3,8 +3,8 @@ package jrun.launcher.config;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Map;
-import jrun.launcher.request.Text;
-import jrun.launcher.request.UsageException;
+import jrun.model.text.Text;
+import jrun.model.text.UsageException;
 import org.jspecify.annotations.Nullable;
 
 /**

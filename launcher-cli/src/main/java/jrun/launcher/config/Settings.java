@@ -3,7 +3,7 @@ package jrun.launcher.config;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import jrun.launcher.request.UsageException;
+import jrun.model.text.UsageException;
 import org.jspecify.annotations.Nullable;
 
 /** Values from every source, and which of them win. */

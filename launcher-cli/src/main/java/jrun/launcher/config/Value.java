@@ -4,8 +4,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
-import jrun.launcher.request.Limits;
-import jrun.launcher.request.Text;
+import jrun.model.text.Limits;
+import jrun.model.text.Text;
 import org.jspecify.annotations.Nullable;
 
 /** The kinds of value that options take: how each is shown, and what text it accepts. */

@@ -9,8 +9,8 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import jrun.launcher.request.Text;
-import jrun.launcher.request.UsageException;
+import jrun.model.text.Text;
+import jrun.model.text.UsageException;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
 

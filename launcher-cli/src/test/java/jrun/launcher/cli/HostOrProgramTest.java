@@ -3,8 +3,7 @@ package jrun.launcher.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
-import jrun.launcher.hosts.KnownNames;
-import jrun.launcher.request.JobRequest;
+import jrun.model.request.JobRequest;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;

@@ -9,7 +9,6 @@ import java.util.List;
 import jrun.launcher.config.Option;
 import jrun.launcher.config.OtherLaunchers;
 import jrun.launcher.config.Subcommand;
-import jrun.launcher.request.Command;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;

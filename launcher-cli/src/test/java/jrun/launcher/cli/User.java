@@ -11,12 +11,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
-import jrun.launcher.caller.Caller;
-import jrun.launcher.config.ShellWords;
-import jrun.launcher.request.Command;
-import jrun.launcher.request.Host;
-import jrun.launcher.request.JobRequest;
-import jrun.launcher.request.UsageException;
+import jrun.model.hosts.Host;
+import jrun.model.request.Caller;
+import jrun.model.request.JobRequest;
+import jrun.model.text.ShellWords;
+import jrun.model.text.UsageException;
 
 /** Someone at a shell prompt, with a home directory, a PATH and a site file of their own. */
 final class User {

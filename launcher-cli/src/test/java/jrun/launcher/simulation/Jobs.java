@@ -3,12 +3,12 @@ package jrun.launcher.simulation;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntSupplier;
-import jrun.launcher.caller.Caller;
+import jrun.launcher.cli.Command;
 import jrun.launcher.cli.CommandLine;
-import jrun.launcher.job.Job;
-import jrun.launcher.job.JobSpecFactory;
-import jrun.launcher.job.SpawnPlacer;
-import jrun.launcher.request.Command;
+import jrun.model.lifecycle.Job;
+import jrun.model.lifecycle.JobSpecFactory;
+import jrun.model.placement.SpawnPlacer;
+import jrun.model.request.Caller;
 import jrun.protocol.CallerAttributes;
 
 /** Makes jobs from command lines. */

@@ -10,7 +10,7 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
-import jrun.agent.NodeLogin;
+import jrun.agent.spawn.NodeLogin;
 import jrun.protocol.JobSpec;
 import jrun.protocol.Question;
 import jrun.protocol.Reply;

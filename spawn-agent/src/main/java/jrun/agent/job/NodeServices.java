@@ -1,8 +1,8 @@
 package jrun.agent.job;
 
-import jrun.agent.NodeLogin;
 import jrun.agent.cleanup.Watchdog;
 import jrun.agent.pmi.NodePmi;
+import jrun.agent.spawn.NodeLogin;
 import jrun.linux.EventLoop;
 
 /** What all jobs on a node share. */

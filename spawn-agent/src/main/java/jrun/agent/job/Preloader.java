@@ -10,7 +10,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import jrun.agent.LaunchException;
+import jrun.agent.spawn.LaunchException;
 import jrun.linux.FileAccess;
 import jrun.protocol.JobSpec;
 

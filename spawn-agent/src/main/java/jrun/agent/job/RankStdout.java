@@ -1,6 +1,7 @@
 package jrun.agent.job;
 
 import java.util.Map;
+import jrun.agent.spawn.CommandScan;
 import jrun.linux.Fd;
 import jrun.protocol.StdoutKind;
 

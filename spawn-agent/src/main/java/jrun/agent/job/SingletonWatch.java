@@ -2,6 +2,7 @@ package jrun.agent.job;
 
 import java.util.List;
 import java.util.function.Consumer;
+import jrun.agent.spawn.CommandScan;
 import jrun.linux.EventLoop;
 import jrun.linux.ProcessStat;
 import jrun.pmi.node.PmiProtocolException;

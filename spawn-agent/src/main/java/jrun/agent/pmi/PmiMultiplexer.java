@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
-import jrun.agent.LaunchException;
+import jrun.agent.spawn.LaunchException;
 import jrun.linux.EventLoop;
 import jrun.protocol.JobSpec;
 import jrun.protocol.PmiMessage;

@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import jrun.agent.LaunchException;
+import jrun.agent.spawn.LaunchException;
 import jrun.linux.EventLoop;
 import jrun.linux.Fd;
 import jrun.linux.FileAccess;

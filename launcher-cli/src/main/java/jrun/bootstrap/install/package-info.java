@@ -1,0 +1,5 @@
+/** Copies jrun to a node that lacks it. */
+@NullMarked
+package jrun.bootstrap.install;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** What jrun status shows. */
+@NullMarked
+package jrun.diagnostics.status;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,27 @@
+package jrun.launcher;
+
+import java.io.IOException;
+import jrun.coordinator.resident.ResidentPool;
+import jrun.linux.Fd;
+import jrun.linux.Libc;
+import jrun.linux.Limit;
+
+/** The resident coordinator's process. */
+public final class PoolMain {
+    private PoolMain() {}
+
+    public static void main(String[] arguments) throws InterruptedException {
+        try {
+            Limit.OPEN_FILES.setSoft(Limit.UNLIMITED);
+            var pool = new ResidentPool();
+            int nothing = Fd.openNull();
+            Libc.call("dup2", nothing, 1);
+            Libc.call("dup2", nothing, 2);
+            Fd.close(nothing);
+            pool.liveUntilUnwanted();
+        } catch (IOException failure) {
+            System.err.println(failure.getMessage());
+        }
+        Runtime.getRuntime().halt(0);
+    }
+}

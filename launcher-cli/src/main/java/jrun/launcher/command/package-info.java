@@ -1,0 +1,5 @@
+/** Carries out a parsed command. */
+@NullMarked
+package jrun.launcher.command;
+
+import org.jspecify.annotations.NullMarked;

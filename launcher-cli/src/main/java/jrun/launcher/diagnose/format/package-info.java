@@ -1,5 +1,0 @@
-/** Words, tables, colour and JSON, for hang reports, {@code jrun status} and {@code jrun doctor} alike. */
-@NullMarked
-package jrun.launcher.diagnose.format;
-
-import org.jspecify.annotations.NullMarked;

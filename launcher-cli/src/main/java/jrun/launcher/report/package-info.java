@@ -1,5 +1,0 @@
-/** Failures, put into words. */
-@NullMarked
-package jrun.launcher.report;
-
-import org.jspecify.annotations.NullMarked;

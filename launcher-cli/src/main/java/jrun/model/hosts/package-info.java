@@ -1,0 +1,5 @@
+/** Hosts, their slots and their agents. */
+@NullMarked
+package jrun.model.hosts;
+
+import org.jspecify.annotations.NullMarked;
