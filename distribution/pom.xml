@@ -38,6 +38,19 @@
       <version>0.3.0</version>
       <scope>provided</scope>
     </dependency>
+    <!-- Only the build uses these too: picocli's manual page in AsciiDoc, and its conversion to roff. -->
+    <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli-codegen</artifactId>
+      <version>4.7.7</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.asciidoctor</groupId>
+      <artifactId>asciidoctorj</artifactId>
+      <version>3.0.0</version>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -74,6 +87,9 @@
               <classpathScope>compile</classpathScope>
               <arguments>
                 <argument>-XX:TieredStopAtLevel=1</argument>
+                <!-- Asciidoctor runs on JRuby, which the JVM would otherwise warn about. -->
+                <argument>--enable-native-access=ALL-UNNAMED</argument>
+                <argument>--sun-misc-unsafe-memory-access=allow</argument>
                 <argument>-classpath</argument>
                 <classpath/>
                 <argument>jrun.distribution.Packager</argument>

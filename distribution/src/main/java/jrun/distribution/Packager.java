@@ -19,7 +19,6 @@ import java.util.jar.JarFile;
 import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
 import java.util.stream.Stream;
-import jrun.launcher.cli.Manuals;
 
 /** Makes target/jrun and its tarball from the jars that Maven has gathered. */
 public final class Packager {
@@ -68,7 +67,7 @@ public final class Packager {
         }
         Files.writeString(
                 tree.resolve("lib/roles/common"), "\n-Djrun.build=" + buildId() + "\n", StandardOpenOption.APPEND);
-        Manuals.write(tree.resolve("share"));
+        Manuals.write(project.resolve("distribution"), version, tree.resolve("share"));
         Files.copy(project.resolve("LICENSE"), tree.resolve("LICENSE"));
         new ClassCaches(tree).create();
         Tools.run("chmod", "-R", "a+rX,go-w", tree.toString());

@@ -1,6 +1,7 @@
 package jrun.launcher.cli;
 
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import jrun.launcher.config.Option;
@@ -10,10 +11,10 @@ import picocli.CommandLine.Help.Ansi;
 import picocli.CommandLine.Help.Column;
 import picocli.CommandLine.Help.TextTable;
 
-/** The text of {@code --help}, from the table of options. */
-final class Help {
+/** The text of {@code --help}, from the table of options. The manual page is built from the public parts. */
+public final class Help {
     /** Each stands before the option that starts its part of the table. */
-    static final Map<Option, String> HEADINGS = Map.of(
+    private static final Map<Option, String> HEADINGS = Map.of(
             Option.NP, "Ranks and hosts",
             Option.ENV, "Programs and environment",
             Option.LABEL, "Input and output",
@@ -25,7 +26,7 @@ final class Help {
             Option.HELP, "Help");
 
     /** Each command, then what it does. */
-    static final List<List<String>> EXAMPLES = List.of(
+    public static final List<List<String>> EXAMPLES = List.of(
             List.of("jrun -np 4 jrun-hello", "test jrun on this machine"),
             List.of("jrun -np 16 -hostfile hosts ./app", "16 ranks on the file's hosts"),
             List.of("jrun -np 2 node2 node3 DEBUG=1 ./app", "name hosts, set a variable"),
@@ -54,27 +55,33 @@ final class Help {
         for (Subcommand subcommand : Subcommand.values()) {
             text.append(usage(subcommand) + "\n    " + subcommand.summary + "\n");
         }
-        for (Option option : Option.values()) {
-            if (HEADINGS.containsKey(option)) {
-                text.append("\n" + HEADINGS.get(option) + "\n");
-            }
-            text.append(rows(List.of(option), true));
-        }
+        sections().forEach((heading, options) -> text.append("\n" + heading + "\n" + rows(options, true)));
         return text + "\n" + examples();
     }
 
-    static String usage(Subcommand subcommand) {
+    /** Every option under its heading, in the table's order. */
+    public static Map<String, List<Option>> sections() {
+        var sections = new LinkedHashMap<String, List<Option>>();
+        String heading = "";
+        for (Option option : Option.values()) {
+            heading = HEADINGS.getOrDefault(option, heading);
+            sections.computeIfAbsent(heading, _ -> new ArrayList<>()).add(option);
+        }
+        return sections;
+    }
+
+    public static String usage(Subcommand subcommand) {
         return (subcommand.command() + " " + subcommand.arguments).strip();
     }
 
-    static List<Option> options(Subcommand subcommand) {
+    public static List<Option> options(Subcommand subcommand) {
         var options = new ArrayList<>(List.of(Option.values()));
         options.removeIf(option -> !option.appliesTo(subcommand));
         return options;
     }
 
     /** What follows the option's name. */
-    static String valueLabel(Option option) {
+    public static String valueLabel(Option option) {
         if (option.value == Value.OPTIONAL_TIME) {
             return "[=" + option.value.label + "]";
         }
