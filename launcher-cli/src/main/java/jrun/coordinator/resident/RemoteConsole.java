@@ -31,6 +31,7 @@ final class RemoteConsole implements Console {
     private final CountDownLatch exited = new CountDownLatch(1);
     private volatile Consumer<IOException> onWriteFailure = _ -> {};
     private volatile boolean stuck;
+    private volatile String untold = "";
     private final BlockingQueue<byte[]> input = new LinkedBlockingQueue<>();
     private final BlockingQueue<byte[]> synced = new LinkedBlockingQueue<>();
     private @Nullable IntConsumer handler;
@@ -61,7 +62,9 @@ final class RemoteConsole implements Console {
     @Override
     public void tellPastStuckOutput(String text) {
         stuck = true;
-        offerOnBackup(ControlConnection.MESSAGE, OsText.encode(text));
+        if (!offerOnBackup(ControlConnection.MESSAGE, OsText.encode(text))) {
+            untold = text;
+        }
     }
 
     @Override
@@ -120,20 +123,25 @@ final class RemoteConsole implements Console {
     }
 
     void exit(int status) {
-        if (stuck) {
-            offerOnBackup(ControlConnection.EXIT, (byte) status);
-        } else {
+        if (!stuck) {
             client.offer(ControlConnection.EXIT, (byte) status);
+            client.close();
+        } else if (!offerOnBackup(ControlConnection.EXIT, (byte) status)) {
+            // The client hears these if its reader ever lets it go on. Closing now would tell it that the pool died.
+            Loop.background("late exit", () -> {
+                tell(untold);
+                client.offer(ControlConnection.EXIT, (byte) status);
+            });
         }
-        client.close();
         exited.countDown();
     }
 
-    private void offerOnBackup(byte type, byte... bytes) {
+    private boolean offerOnBackup(byte type, byte... bytes) {
         try {
             backup.get(BACKUP_MILLIS, TimeUnit.MILLISECONDS).offer(type, bytes);
+            return true;
         } catch (InterruptedException | ExecutionException | TimeoutException none) {
-            // The client finds its connection closed when its reader lets it go on.
+            return false;
         }
     }
 
