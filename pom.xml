@@ -17,6 +17,10 @@
     <module>protocol</module>
     <module>pmi-server</module>
     <module>spawn-agent</module>
+    <module>job-model</module>
+    <module>bootstrap</module>
+    <module>coordinator</module>
+    <module>diagnostics</module>
     <module>launcher-cli</module>
     <module>distribution/hello</module>
     <module>distribution</module>

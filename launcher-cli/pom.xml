@@ -7,40 +7,13 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>launcher-cli</artifactId>
-  <description>The command line, hosts, logins and the coordinator</description>
+  <description>From typed words to a command, and the main classes</description>
 
   <dependencies>
     <dependency>
       <groupId>jrun</groupId>
-      <artifactId>spawn-agent</artifactId>
+      <artifactId>diagnostics</artifactId>
       <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>com.hierynomus</groupId>
-      <artifactId>sshj</artifactId>
-      <version>0.41.2</version>
-      <!-- The JDK has every algorithm in use, and BouncyCastle takes seconds to load. -->
-      <exclusions>
-        <exclusion>
-          <groupId>org.bouncycastle</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>org.slf4j</groupId>
-      <artifactId>slf4j-api</artifactId>
-      <version>2.0.17</version>
-    </dependency>
-    <dependency>
-      <groupId>org.slf4j</groupId>
-      <artifactId>slf4j-nop</artifactId>
-      <version>2.0.17</version>
-    </dependency>
-    <dependency>
-      <groupId>io.netty</groupId>
-      <artifactId>netty-transport</artifactId>
-      <version>4.2.21.Final</version>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
@@ -58,6 +31,12 @@
           <artifactId>jackson-databind</artifactId>
         </exclusion>
       </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
+      <version>1.5.1</version>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 </project>

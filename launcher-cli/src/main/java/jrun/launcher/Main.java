@@ -2,6 +2,7 @@ package jrun.launcher;
 
 import java.io.IOException;
 import java.util.Map;
+import jrun.bootstrap.caller.CallerProcess;
 import jrun.coordinator.control.ControlSocket;
 import jrun.coordinator.control.SocketRegistry;
 import jrun.coordinator.job.Coordinator;
@@ -15,7 +16,6 @@ import jrun.launcher.client.PoolStarter;
 import jrun.launcher.command.Commands;
 import jrun.launcher.console.OwnConsole;
 import jrun.model.request.BootstrapOptions;
-import jrun.model.request.CallerProcess;
 import jrun.protocol.wire.Codec;
 import org.jspecify.annotations.Nullable;
 

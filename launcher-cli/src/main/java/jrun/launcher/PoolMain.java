@@ -2,6 +2,7 @@ package jrun.launcher;
 
 import java.io.IOException;
 import jrun.coordinator.resident.ResidentPool;
+import jrun.launcher.command.PoolCommands;
 import jrun.linux.Fd;
 import jrun.linux.Libc;
 import jrun.linux.Limit;
@@ -13,7 +14,7 @@ public final class PoolMain {
     public static void main(String[] arguments) throws InterruptedException {
         try {
             Limit.OPEN_FILES.setSoft(Limit.UNLIMITED);
-            var pool = new ResidentPool();
+            var pool = new ResidentPool(new PoolCommands());
             int nothing = Fd.openNull();
             Libc.call("dup2", nothing, 1);
             Libc.call("dup2", nothing, 2);

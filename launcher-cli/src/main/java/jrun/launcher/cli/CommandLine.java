@@ -6,7 +6,7 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
-import jrun.bootstrap.files.CallerFiles;
+import jrun.bootstrap.caller.CallerFiles;
 import jrun.launcher.config.ConfigFile;
 import jrun.launcher.config.Defaults;
 import jrun.launcher.config.ForeignVariables;
@@ -19,6 +19,7 @@ import jrun.launcher.config.Settings;
 import jrun.launcher.config.Subcommand;
 import jrun.model.hosts.Host;
 import jrun.model.hosts.HostList;
+import jrun.model.hosts.Slot;
 import jrun.model.request.BootstrapOptions;
 import jrun.model.request.Caller;
 import jrun.model.request.JobRequest;
@@ -216,7 +217,7 @@ public final class CommandLine {
                     settings.isOn(Option.JSON),
                     ignored.warning());
         }
-        List<Host> slots = hosts.slots().stream().map(JobRequest.Slot::host).toList();
+        List<Host> slots = hosts.slots().stream().map(Slot::host).toList();
         return new Command.Up(
                 hosts.hosts(), access(settings), settings.time(Option.IDLE, IDLE), slots, ignored.warning());
     }

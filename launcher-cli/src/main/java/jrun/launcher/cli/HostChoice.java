@@ -4,7 +4,7 @@ import java.nio.file.Files;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import jrun.bootstrap.files.CallerFiles;
+import jrun.bootstrap.caller.CallerFiles;
 import jrun.bootstrap.scheduler.Allocation;
 import jrun.launcher.config.IgnoredVariables;
 import jrun.launcher.config.Option;
@@ -84,7 +84,7 @@ final class HostChoice {
 
     private HostList hostfile(Setting file) {
         try {
-            return hostfiles.computeIfAbsent(file.text(), name -> HostList.read(files, name));
+            return hostfiles.computeIfAbsent(file.text(), name -> files.hostfile(name));
         } catch (UsageException e) {
             throw file.source().isTyped() ? e : e.at(file.place());
         }

@@ -6,7 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import jrun.bootstrap.files.CallerFiles;
+import jrun.bootstrap.caller.CallerFiles;
 import jrun.launcher.config.Option;
 import jrun.launcher.config.Settings;
 import jrun.launcher.config.Spelling;

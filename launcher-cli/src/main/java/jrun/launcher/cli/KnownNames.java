@@ -7,7 +7,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import jrun.bootstrap.files.CallerFiles;
+import jrun.bootstrap.caller.CallerFiles;
 import jrun.bootstrap.scheduler.Allocation;
 import jrun.model.hosts.Host;
 import jrun.model.hosts.HostList;

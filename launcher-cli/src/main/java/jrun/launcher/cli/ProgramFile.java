@@ -3,7 +3,7 @@ package jrun.launcher.cli;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
-import jrun.bootstrap.files.CallerFiles;
+import jrun.bootstrap.caller.CallerFiles;
 import jrun.launcher.config.Option;
 import jrun.launcher.config.Setting;
 import jrun.model.text.Limits;

@@ -4,7 +4,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
-import jrun.bootstrap.files.CallerFiles;
+import jrun.bootstrap.caller.CallerFiles;
 import jrun.launcher.config.Option;
 import jrun.launcher.config.Option.Scope;
 import jrun.launcher.config.Segment;

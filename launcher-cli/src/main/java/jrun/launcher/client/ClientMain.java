@@ -2,12 +2,12 @@ package jrun.launcher.client;
 
 import java.util.ArrayList;
 import java.util.List;
+import jrun.bootstrap.caller.CallerProcess;
 import jrun.launcher.console.OwnConsole;
 import jrun.linux.Installation;
 import jrun.linux.Libc;
 import jrun.linux.NativeBuffer;
 import jrun.model.request.Caller;
-import jrun.model.request.CallerProcess;
 
 /** What {@code jrun} starts when it sees a pool's socket. */
 public final class ClientMain {

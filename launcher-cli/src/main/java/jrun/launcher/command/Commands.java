@@ -2,6 +2,7 @@ package jrun.launcher.command;
 
 import java.io.IOException;
 import java.util.function.Function;
+import jrun.bootstrap.caller.CallerProcess;
 import jrun.bootstrap.shell.RemoteCommand;
 import jrun.coordinator.job.Coordinator;
 import jrun.coordinator.streams.Console;
@@ -11,7 +12,6 @@ import jrun.linux.Installation;
 import jrun.linux.Signals;
 import jrun.model.lifecycle.Failure;
 import jrun.model.request.BootstrapOptions;
-import jrun.model.request.CallerProcess;
 import jrun.model.text.UsageException;
 
 /** The commands that are the same in a plain launch and in a resident pool. */
@@ -34,7 +34,7 @@ public final class Commands {
             throws IOException {
         warn(command, console);
         if (command instanceof Command.Run run && !run.show()) {
-            return coordinators.apply(run.access()).run(run.job(), run.access(), caller, console);
+            return new RunCommand(run.job(), run.access(), coordinators.apply(run.access()), caller, console).run();
         } else if (command instanceof Command.Run run) {
             console.print(
                     Show.describe(run.job(), RemoteCommand.LINE, caller.caller().environment()));

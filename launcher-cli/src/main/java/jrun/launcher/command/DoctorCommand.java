@@ -3,6 +3,7 @@ package jrun.launcher.command;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.Collectors;
+import jrun.bootstrap.caller.CallerProcess;
 import jrun.coordinator.job.Coordinator;
 import jrun.coordinator.streams.Console;
 import jrun.diagnostics.doctor.DoctorJson;
@@ -11,7 +12,6 @@ import jrun.diagnostics.doctor.Finding;
 import jrun.diagnostics.format.Colours;
 import jrun.diagnostics.format.Format;
 import jrun.launcher.cli.Command;
-import jrun.model.request.CallerProcess;
 
 /** {@code jrun doctor}. */
 public final class DoctorCommand {
@@ -23,8 +23,13 @@ public final class DoctorCommand {
 
     public static int run(Command.Doctor command, Coordinator coordinator, CallerProcess caller, Console console)
             throws IOException {
-        DoctorReport report =
-                DoctorReport.of(command, coordinator, caller, command.access().verbose() ? console::say : _ -> {});
+        DoctorReport report = DoctorReport.of(
+                command.hosts(),
+                command.access(),
+                command.program(),
+                coordinator,
+                caller,
+                command.access().verbose() ? console::say : _ -> {});
         List<Finding> shown = report.findings().stream()
                 .filter(finding -> !command.quiet() || finding.level() == Finding.Level.FAILURE)
                 .toList();

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.util.concurrent.locks.LockSupport;
+import jrun.bootstrap.caller.CallerProcess;
 import jrun.coordinator.streams.Console;
 import jrun.diagnostics.format.Colours;
 import jrun.diagnostics.status.StatusCollector;
@@ -11,7 +12,6 @@ import jrun.diagnostics.status.StatusJson;
 import jrun.diagnostics.status.StatusText;
 import jrun.launcher.cli.Command;
 import jrun.linux.PrivateDirectory;
-import jrun.model.request.CallerProcess;
 
 /** {@code jrun status}. */
 public final class StatusCommand {
@@ -30,7 +30,7 @@ public final class StatusCommand {
         boolean redraws =
                 command.watch() && !command.json() && caller.stdoutIsTerminal() && Colours.understandsEscapes(caller);
         for (boolean first = true; ; first = false) {
-            StatusCollector status = StatusCollector.take(command);
+            StatusCollector status = StatusCollector.take(command.job(), command.kvs(), command.stacks());
             if (command.job() != null && status.jobs().isEmpty()) {
                 status.warnings().forEach(console::say);
                 console.say(

@@ -6,7 +6,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import jrun.bootstrap.files.CallerFiles;
+import jrun.bootstrap.caller.CallerFiles;
 import jrun.launcher.config.Setting.Source;
 import jrun.model.hosts.HostPattern;
 import jrun.model.text.Limits;

@@ -5,7 +5,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import jrun.bootstrap.files.CallerFiles;
+import jrun.bootstrap.caller.CallerFiles;
 import jrun.launcher.config.Setting.Source;
 import jrun.model.text.UsageException;
 

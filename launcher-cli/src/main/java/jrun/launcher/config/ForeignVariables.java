@@ -7,7 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import jrun.bootstrap.files.CallerFiles;
+import jrun.bootstrap.caller.CallerFiles;
 import jrun.bootstrap.scheduler.Allocation;
 import jrun.launcher.config.Setting.Source;
 import jrun.model.text.Text;

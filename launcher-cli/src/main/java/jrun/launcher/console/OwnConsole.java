@@ -10,10 +10,10 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.IntConsumer;
+import jrun.bootstrap.caller.CallerProcess;
 import jrun.coordinator.streams.Console;
 import jrun.linux.OsText;
 import jrun.linux.Proc;
-import jrun.model.request.CallerProcess;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import jrun.model.hosts.Host;
+import jrun.model.hosts.Slot;
 import jrun.model.request.JobRequest;
 import jrun.model.request.JobRequest.Program;
 import jrun.protocol.Binding;
@@ -154,7 +155,7 @@ class ConfigurationTest {
 
         assertThat(User.placement(job)).isEqualTo("a a g1 g2");
         assertThat(job.ranks().getLast().slot())
-                .isEqualTo(new JobRequest.Slot(new Host("g2", "ann", 2222), Map.of("MASK", "010")));
+                .isEqualTo(new Slot(new Host("g2", "ann", 2222), Map.of("MASK", "010")));
         assertThat(job.programs())
                 .map(Program::command)
                 .containsExactly(List.of("./a", "x y"), List.of("./b", "0x10", "", ":"));

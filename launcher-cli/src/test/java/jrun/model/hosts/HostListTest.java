@@ -10,10 +10,9 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
-import jrun.bootstrap.files.CallerFiles;
+import jrun.bootstrap.caller.CallerFiles;
 import jrun.bootstrap.scheduler.Allocation;
 import jrun.model.request.Caller;
-import jrun.model.request.JobRequest.Slot;
 import jrun.model.text.UsageException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -98,7 +97,7 @@ public class HostListTest {
         var files = files(Map.of());
         Files.write(files.path("h\uDCE9 %41?"), new byte[] {'a', ' ', '#', (byte) 0xE9});
 
-        assertThat(names(HostList.read(files, "h\uDCE9 %41?"))).isEqualTo("a");
+        assertThat(names(files.hostfile("h\uDCE9 %41?"))).isEqualTo("a");
     }
 
     @Test
@@ -106,8 +105,8 @@ public class HostListTest {
         Files.writeString(directory.resolve("utf8"), "\uFEFFa\r\n");
         Files.writeString(directory.resolve("utf16"), "\uFEFFa\r\n", UTF_16LE);
 
-        assertThat(names(HostList.read(files(Map.of()), "utf8"))).isEqualTo("a");
-        assertThatThrownBy(() -> HostList.read(files(Map.of()), "utf16")).hasMessageContaining("save it as UTF-8");
+        assertThat(names(files(Map.of()).hostfile("utf8"))).isEqualTo("a");
+        assertThatThrownBy(() -> files(Map.of()).hostfile("utf16")).hasMessageContaining("save it as UTF-8");
     }
 
     @ParameterizedTest

@@ -69,7 +69,7 @@ class LifecycleSimulationTest {
                         "HostLost",
                         "Exited",
                         "Aborted",
-                        "Deserted",
+                        "MissedBarrier",
                         "Interrupted");
     }
 
