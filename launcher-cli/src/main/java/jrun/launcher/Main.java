@@ -15,6 +15,7 @@ import jrun.launcher.client.Client;
 import jrun.launcher.client.PoolStarter;
 import jrun.launcher.command.Commands;
 import jrun.launcher.console.OwnConsole;
+import jrun.model.lifecycle.Failure;
 import jrun.model.request.BootstrapOptions;
 import jrun.protocol.wire.Codec;
 import org.jspecify.annotations.Nullable;
@@ -75,7 +76,7 @@ public final class Main {
         } finally {
             closeSocket();
             if (coordinator != null) {
-                coordinator.close("jrun is exiting");
+                coordinator.close(Failure.PoolClosed.Cause.EXITING);
             }
         }
     }

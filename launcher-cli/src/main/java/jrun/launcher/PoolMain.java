@@ -1,6 +1,7 @@
 package jrun.launcher;
 
 import java.io.IOException;
+import java.util.List;
 import jrun.coordinator.resident.ResidentPool;
 import jrun.launcher.command.PoolCommands;
 import jrun.linux.Fd;
@@ -13,7 +14,10 @@ public final class PoolMain {
 
     public static void main(String[] arguments) throws InterruptedException {
         try {
-            Limit.OPEN_FILES.setSoft(Limit.UNLIMITED);
+            // The soft limits of `jrun up` must not bind the work that the pool does for other callers.
+            for (Limit limit : List.of(Limit.OPEN_FILES, Limit.PROCESSES, Limit.FILE_SIZE, Limit.CPU_TIME)) {
+                limit.setSoft(Limit.UNLIMITED);
+            }
             var pool = new ResidentPool(new PoolCommands());
             int nothing = Fd.openNull();
             Libc.call("dup2", nothing, 1);

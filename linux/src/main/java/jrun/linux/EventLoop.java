@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.concurrent.Executor;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +32,7 @@ public final class EventLoop implements Executor {
     private final ArrayDeque<Runnable> posted = new ArrayDeque<>();
     private final byte[] readBuffer = new byte[Fd.CHUNK];
     private boolean stopped;
+    private @Nullable Consumer<RuntimeException> onBug;
 
     /** A task that waits for its time. */
     public final class Timer implements Comparable<Timer> {
@@ -52,6 +54,27 @@ public final class EventLoop implements Executor {
         }
     }
 
+    /**
+     * Runs a task now. What it throws goes to {@code handler}, and so does what any callback that it sets up throws.
+     */
+    public void guard(Consumer<RuntimeException> handler, Runnable task) {
+        Consumer<RuntimeException> outer = onBug;
+        onBug = handler;
+        try {
+            task.run();
+        } catch (RuntimeException bug) {
+            handler.accept(bug);
+        } finally {
+            onBug = outer;
+        }
+    }
+
+    /** Puts a task under the present {@link #guard}, for another thread to hand to {@link #execute} later. */
+    public Runnable inherit(Runnable task) {
+        Consumer<RuntimeException> handler = onBug;
+        return handler == null ? task : () -> guard(handler, task);
+    }
+
     /** Sets what runs when the descriptor can be read or has ended; null stops that. */
     public void onReadable(int fd, @Nullable Runnable callback) {
         watch(readers, fd, callback);
@@ -69,14 +92,14 @@ public final class EventLoop implements Executor {
     }
 
     public Timer after(long millis, Runnable task) {
-        var timer = new Timer(System.nanoTime() + millis * 1_000_000, task);
+        var timer = new Timer(System.nanoTime() + millis * 1_000_000, inherit(task));
         timers.add(timer);
         return timer;
     }
 
     /** Runs a task before the loop next waits, so that one round's work can be sent in one piece. */
     public void defer(Runnable task) {
-        deferred.add(task);
+        deferred.add(inherit(task));
     }
 
     /** Runs a task on the loop's thread, unless the loop has stopped. */
@@ -160,7 +183,15 @@ public final class EventLoop implements Executor {
         if (callback == null) {
             callbacks.remove(fd);
         } else {
-            callbacks.put(fd, callback);
+            callbacks.put(fd, inherit(() -> {
+                try {
+                    callback.run();
+                } catch (RuntimeException bug) {
+                    // The descriptor is still ready, so the callback would fail again at once.
+                    watch(callbacks, fd, null);
+                    throw bug;
+                }
+            }));
         }
         int now = interest(fd);
         if (now != before) {

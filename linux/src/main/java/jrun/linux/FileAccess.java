@@ -7,6 +7,11 @@ import org.jspecify.annotations.Nullable;
 public final class FileAccess {
     private static final int F_OK = 0;
     private static final int X_OK = 1;
+    private static final int AT_FDCWD = -100;
+    private static final int AT_STATX_DONT_SYNC = 0x4000;
+    private static final int STATX_TYPE = 1;
+    private static final int S_IFMT = 0xF000;
+    private static final int S_IFIFO = 0x1000;
 
     private FileAccess() {}
 
@@ -21,6 +26,15 @@ public final class FileAccess {
 
     public static boolean isProgram(String path) {
         return access(path, X_OK) && !isDirectory(path);
+    }
+
+    /** Goes by what the kernel remembers of the file, so that a dead file server does not hold it up. */
+    public static boolean isPipe(String path) {
+        try (var name = NativeBuffer.string(path);
+                var facts = new NativeBuffer(256)) {
+            return Libc.call("statx", AT_FDCWD, name.address(), AT_STATX_DONT_SYNC, STATX_TYPE, facts.address()) == 0
+                    && (facts.bytes().getShort(28) & S_IFMT) == S_IFIFO;
+        }
     }
 
     public static String resolve(String directory, String path) {

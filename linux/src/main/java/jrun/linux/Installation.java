@@ -17,4 +17,10 @@ public final class Installation {
     public static String agent() {
         return home() + "/libexec/jrun-agent";
     }
+
+    /** One line from which a bug can be found. Users never see a stack trace. */
+    public static String describeBug(Throwable bug) {
+        StackTraceElement[] stack = bug.getStackTrace();
+        return "internal error in build " + build() + ": " + bug + (stack.length == 0 ? "" : " (" + stack[0] + ")");
+    }
 }

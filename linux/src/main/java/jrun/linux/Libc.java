@@ -15,8 +15,8 @@ import java.util.concurrent.ConcurrentHashMap;
 /**
  * Calls C functions whose arguments are integers and pointers.
  *
- * <p>Linking a signature costs milliseconds at every start, so there is only one: six longs in, a long out. Linux's
- * 64-bit calling conventions pass all six in registers, and a function ignores those that it does not declare.
+ * <p>Linking a signature costs milliseconds at every start, so there is only one: eight longs in, a long out. Under
+ * Linux's 64-bit calling conventions, a function ignores the arguments that it does not declare.
  */
 public final class Libc {
     public static final int EINTR = 4;
@@ -24,7 +24,8 @@ public final class Libc {
 
     private static final Linker LINKER = Linker.nativeLinker();
     private static final MethodHandle CALL = LINKER.downcallHandle(
-            FunctionDescriptor.of(JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG),
+            FunctionDescriptor.of(
+                    JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG),
             Linker.Option.captureCallState("errno"));
     private static final Map<String, MemorySegment> FUNCTIONS = new ConcurrentHashMap<>();
     private static final ThreadLocal<Errno> ERRNO = ThreadLocal.withInitial(Errno::new);
@@ -66,9 +67,10 @@ public final class Libc {
 
     /** Calls a function of any library and gives its whole return register: cast it if the function returns an int. */
     public static long invoke(MemorySegment function, long... arguments) {
-        long[] a = Arrays.copyOf(arguments, 6);
+        long[] a = Arrays.copyOf(arguments, 8);
         try {
-            return (long) CALL.invokeExact(function, ERRNO.get().segment, a[0], a[1], a[2], a[3], a[4], a[5]);
+            return (long)
+                    CALL.invokeExact(function, ERRNO.get().segment, a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7]);
         } catch (Throwable impossible) {
             throw new LinkageError("native call failed", impossible);
         }
@@ -80,7 +82,7 @@ public final class Libc {
                 .getString(0);
     }
 
-    private static MemorySegment function(String name) {
+    static MemorySegment function(String name) {
         return FUNCTIONS.computeIfAbsent(name, missing -> LINKER.defaultLookup()
                 .find(missing)
                 .orElseThrow(() -> new UnsupportedOperationException(

@@ -1,20 +1,28 @@
 package jrun.linux;
 
-/** Resource limits. Values are unsigned, and {@link #UNLIMITED} is the largest. */
+/** Resource limits, in the kernel's order. Values are unsigned, and {@link #UNLIMITED} is the largest. */
 public enum Limit {
-    STACK(3),
-    CORE(4),
-    PROCESSES(6),
-    OPEN_FILES(7),
-    LOCKED_MEMORY(8),
-    FILE_LOCKS(10);
+    CPU_TIME,
+    FILE_SIZE,
+    DATA,
+    STACK,
+    CORE,
+    RESIDENT_SET,
+    PROCESSES,
+    OPEN_FILES,
+    LOCKED_MEMORY,
+    ADDRESS_SPACE,
+    FILE_LOCKS,
+    PENDING_SIGNALS,
+    MESSAGE_QUEUES,
+    NICE,
+    REALTIME_PRIORITY,
+    REALTIME_TIMEOUT;
 
     public static final long UNLIMITED = -1;
 
-    private final int resource;
-
-    Limit(int resource) {
-        this.resource = resource;
+    public static long lower(long one, long other) {
+        return Long.compareUnsigned(one, other) < 0 ? one : other;
     }
 
     public long soft() {
@@ -33,23 +41,17 @@ public enum Limit {
     /** Sets this process's soft limit, or comes as close as the hard limit allows. Gives the old one. */
     public long setSoft(long wanted) {
         long old = soft();
-        set(wanted, hard());
-        return old;
-    }
-
-    /** The same in one call, for those who know the hard limit. */
-    public void set(long wanted, long hard) {
+        long hard = hard();
         try (var limit = new NativeBuffer(16)) {
-            limit.bytes()
-                    .putLong(Long.compareUnsigned(wanted, hard) < 0 ? wanted : hard)
-                    .putLong(hard);
-            Libc.require("prlimit", 0, resource, limit.address(), 0);
+            limit.bytes().putLong(lower(wanted, hard)).putLong(hard);
+            Libc.require("prlimit", 0, ordinal(), limit.address(), 0);
         }
+        return old;
     }
 
     private long read(int pid, int offset) {
         try (var limit = new NativeBuffer(16)) {
-            Libc.call("prlimit", pid, resource, 0, limit.address());
+            Libc.call("prlimit", pid, ordinal(), 0, limit.address());
             return limit.bytes().getLong(offset);
         }
     }

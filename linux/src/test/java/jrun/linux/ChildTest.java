@@ -29,7 +29,7 @@ class ChildTest {
     void aMissingProgramIsAnErrorHereAndNotAnExitCode() {
         assertThatThrownBy(() -> Child.start("/nonexistent", List.of("x"), Map.of(), "/"))
                 .isInstanceOf(SystemCallException.class)
-                .hasMessageStartingWith("posix_spawn: ");
+                .hasMessageStartingWith("execve: ");
     }
 
     private static Ended run(String script) throws IOException {

@@ -15,7 +15,6 @@ import jrun.pmi.node.HubLink;
 import jrun.pmi.node.NodeServer;
 import jrun.pmi.node.ServerOwner;
 import jrun.pmi.wire.Session;
-import jrun.protocol.Binding;
 import jrun.protocol.CallerAttributes;
 import jrun.protocol.FromAgent;
 import jrun.protocol.JobSpec;
@@ -51,19 +50,12 @@ final class SimulatedLaunch implements HubOwner {
         var ranksByNode = new ArrayList<List<JobSpec.Rank>>();
         layout.nodes().forEach(node -> ranksByNode.add(new ArrayList<>()));
         for (int rank = 0; rank < nodeOfRank.length; rank++) {
-            ranksByNode.get(nodeOfRank[rank]).add(new JobSpec.Rank(rank, 0, false, JobSpec.Wrapper.NONE, Map.of()));
+            ranksByNode
+                    .get(nodeOfRank[rank])
+                    .add(new JobSpec.Rank(rank, 0, false, JobSpec.Wrapper.NONE, Map.of(), null));
         }
         var settings = new JobSpec.Settings(
-                new CallerAttributes(0, 0, 0, 0),
-                false,
-                Binding.NONE,
-                choice,
-                StdoutKind.AUTO,
-                false,
-                Duration.ZERO,
-                false,
-                false,
-                List.of());
+                CallerAttributes.NONE, false, choice, StdoutKind.AUTO, false, Duration.ZERO, false, false, List.of());
         for (List<JobSpec.Rank> ranks : ranksByNode) {
             var spec = new JobSpec(0, "job", layout, servers.size(), ranks, List.of(), 99, null, settings);
             var server = new NodeServer(spec, new HubLink(spec, ownerOf(spec.node()), 0), (_, _) -> {});

@@ -9,6 +9,10 @@ package jrun.protocol;
 public record Binding(Unit unit, int cpusPerRank, int gpusPerRank) {
     public static final Binding NONE = new Binding(Unit.NONE, 1, 0);
 
+    public boolean isNone() {
+        return unit == Unit.NONE && gpusPerRank == 0;
+    }
+
     public enum Unit {
         NONE,
         CORE,

@@ -1,4 +1,20 @@
 package jrun.protocol;
 
-/** The caller's umask and soft limits, which ranks get as far as their node allows. -1 is unlimited. */
-public record CallerAttributes(int umask, long stack, long core, long openFiles) {}
+import java.util.List;
+import jrun.linux.Limit;
+
+/** The caller's umask, priority and resource limits. The lists are in the order of {@link Limit}. */
+public record CallerAttributes(int umask, int nice, List<Long> soft, List<Long> hard) {
+    /** For a job that no process has asked for. */
+    public static final CallerAttributes NONE = new CallerAttributes(0, 0, List.of(), List.of());
+
+    /** Whether a child of a process with these attributes could be given {@code other}'s without privileges. */
+    public boolean canGrant(CallerAttributes other) {
+        for (int i = 0; i < hard.size(); i++) {
+            if (Long.compareUnsigned(hard.get(i), other.hard.get(i)) < 0) {
+                return false;
+            }
+        }
+        return nice <= other.nice;
+    }
+}

@@ -1,6 +1,7 @@
 package jrun.protocol;
 
 import java.time.Duration;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -11,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param name its PMIx namespace: the job id, a dot, and a random part
  * @param node this node's index in the layout
  * @param ranks this node's, in ascending order
- * @param parentage null unless MPI_Comm_spawn made the job
+ * @param parent null unless MPI_Comm_spawn made the job
  */
 public record JobSpec(
         int world,
@@ -42,12 +43,33 @@ public record JobSpec(
         }
     }
 
-    /** {@code variables} come from its host's entry, and win over its program's. */
-    public record Rank(int rank, int program, boolean readsStdin, Wrapper wrapper, Map<String, String> variables) {}
+    /**
+     * One rank.
+     *
+     * @param variables come from its host's entry and its binding, and win over its program's
+     * @param cpus the processors that it may run on, or null to leave it unbound
+     */
+    public record Rank(
+            int rank,
+            int program,
+            boolean readsStdin,
+            Wrapper wrapper,
+            Map<String, String> variables,
+            @Nullable List<Integer> cpus) {}
 
     /** A rank's environment is the node's login environment, then {@code inherited}, then {@code variables}. */
     public record Program(
-            List<String> command, String directory, Map<String, String> inherited, Map<String, String> variables) {}
+            List<String> command, String directory, Map<String, String> inherited, Map<String, String> variables) {
+        public Map<String, String> over(Map<String, String> login, boolean loginWins) {
+            Map<String, String> environment = new LinkedHashMap<>(loginWins ? inherited : login);
+            environment.putAll(loginWins ? login : inherited);
+            // With this set, bash takes `bash -c` for a login over SSH, and reads ~/.bashrc.
+            environment.remove("SSH_CLIENT");
+            environment.put("PWD", directory);
+            environment.putAll(variables);
+            return environment;
+        }
+    }
 
     /** What a rank runs under. */
     public enum Wrapper {
@@ -70,7 +92,7 @@ public record JobSpec(
     public record Settings(
             CallerAttributes attributes,
             boolean loginWins,
-            Binding binding,
+
             PmiChoice pmi,
             StdoutKind stdout,
             boolean sharedStdin,

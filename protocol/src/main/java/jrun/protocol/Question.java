@@ -23,6 +23,8 @@ public sealed interface Question {
     /** Whether a job could start. With an empty command, only the directory is looked at. */
     record Program(JobSpec.Program program) implements Question {}
 
+    record Hardware() implements Question {}
+
     record Clock() implements Question {}
 
     /** Opens a TCP port for a few seconds, for other nodes to try. */

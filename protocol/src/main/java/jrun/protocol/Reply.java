@@ -23,6 +23,8 @@ public sealed interface Reply {
     record Program(
             boolean hasDirectory, String refusal, @Nullable ProgramFacts facts) implements Reply {}
 
+    record Hardware(Topology topology) implements Reply {}
+
     record Clock(long epochMillis) implements Reply {}
 
     record Listen(int port) implements Reply {}

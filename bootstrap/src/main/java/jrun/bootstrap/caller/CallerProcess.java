@@ -1,5 +1,6 @@
 package jrun.bootstrap.caller;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import jrun.linux.Limit;
@@ -21,6 +22,9 @@ public record CallerProcess(
         boolean stderrIsTerminal,
         boolean outputsAreOneFile) {
 
+    private static final int LIMIT_NAME_WIDTH = 26;
+    private static final int NICE_FIELD = 16;
+
     /** {@code pid} may be "self". The caller's arguments are the last of the JVM's. */
     public static CallerProcess of(String pid, int argumentCount) {
         List<String> words = OsText.splitAtNul(Proc.bytes("/proc/" + pid + "/cmdline"));
@@ -30,16 +34,11 @@ public record CallerProcess(
                 words.subList(words.size() - argumentCount, words.size()),
                 environment,
                 environment.getOrDefault("PWD", "/"));
-        String limits = Proc.text("/proc/" + pid + "/limits");
-        var attributes = new CallerAttributes(
-                Integer.parseInt(Proc.field(Proc.text("/proc/" + pid + "/status"), "Umask:"), 8),
-                softLimit(limits, "Max stack size"),
-                softLimit(limits, "Max core file size"),
-                softLimit(limits, "Max open files"));
+
         return new CallerProcess(
                 pid,
                 caller,
-                attributes,
+                attributesOf(pid),
                 Proc.link("/proc/" + pid + "/fd/0").equals("/dev/null"),
                 isTerminal(pid, 1),
                 isTerminal(pid, 2),
@@ -51,8 +50,21 @@ public record CallerProcess(
         return file.startsWith("/dev/pts/") || file.startsWith("/dev/tty") || file.equals("/dev/console");
     }
 
-    public static long softLimit(String limits, String name) {
-        String soft = Proc.columns(Proc.field(limits, name)).getFirst();
-        return soft.equals("unlimited") ? Limit.UNLIMITED : Long.parseUnsignedLong(soft);
+    public static CallerAttributes attributesOf(String pid) {
+        var soft = new ArrayList<Long>();
+        var hard = new ArrayList<Long>();
+        String[] lines = Proc.text("/proc/" + pid + "/limits").split("\n", -1);
+        for (Limit limit : Limit.values()) {
+            // After a heading, each line has a name of fixed width and the two values.
+            List<String> values = Proc.columns(lines[limit.ordinal() + 1].substring(LIMIT_NAME_WIDTH));
+            soft.add(limitValue(values.get(0)));
+            hard.add(limitValue(values.get(1)));
+        }
+        int umask = Integer.parseInt(Proc.field(Proc.text("/proc/" + pid + "/status"), "Umask:"), 8);
+        return new CallerAttributes(umask, Integer.parseInt(Proc.stat(pid).get(NICE_FIELD)), soft, hard);
+    }
+
+    private static long limitValue(String text) {
+        return text.equals("unlimited") ? Limit.UNLIMITED : Long.parseUnsignedLong(text);
     }
 }

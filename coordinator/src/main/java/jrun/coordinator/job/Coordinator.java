@@ -8,7 +8,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Consumer;
 import jrun.bootstrap.Logins;
 import jrun.bootstrap.caller.CallerProcess;
 import jrun.coordinator.loop.Loop;
@@ -18,12 +17,9 @@ import jrun.coordinator.streams.Console;
 import jrun.coordinator.streams.WriteDeadline;
 import jrun.model.hosts.Agent;
 import jrun.model.hosts.Host;
-import jrun.model.lifecycle.Event;
 import jrun.model.lifecycle.Failure;
-import jrun.model.lifecycle.Milestone;
 import jrun.model.request.BootstrapOptions;
 import jrun.model.request.JobRequest;
-import org.jspecify.annotations.Nullable;
 
 /** A pool and the jobs on it. Each command calls it from a thread of its own. */
 public final class Coordinator {
@@ -52,16 +48,15 @@ public final class Coordinator {
         return CompletableFuture.supplyAsync(pool::agents, pool.loop()).join();
     }
 
-    /** The job is listed until {@link #forget}. It begins when it is posted {@link Event.Begin}. */
     public JobDriver newJob(
             JobRequest request,
             BootstrapOptions wanted,
             CallerProcess caller,
             Console console,
             WriteDeadline writeDeadline,
-            @Nullable Consumer<Milestone> tracer)
+            JobObserver observer)
             throws IOException {
-        return new JobDriver(pool, logins(wanted, caller), request, caller, console, writeDeadline, tracer);
+        return new JobDriver(pool, logins(wanted, caller), request, caller, console, writeDeadline, observer);
     }
 
     public void list(RunningJob job) {
@@ -78,9 +73,9 @@ public final class Coordinator {
     }
 
     /** Ends every job and then every agent. */
-    public void close(String why) {
+    public void close(Failure.PoolClosed.Cause why) {
         List<RunningJob> running = jobs();
-        running.forEach(job -> job.cancel(new Failure.Stated(Failure.CANNOT_LAUNCH, "the job was ended: " + why)));
+        running.forEach(job -> job.cancel(new Failure.PoolClosed(why)));
         running.forEach(job -> job.awaitEnd(Long.MAX_VALUE));
         pool.close();
     }

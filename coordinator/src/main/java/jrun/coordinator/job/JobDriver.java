@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
@@ -15,7 +16,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
-import java.util.function.Function;
+import java.util.function.Supplier;
 import jrun.bootstrap.Logins;
 import jrun.bootstrap.caller.CallerFiles;
 import jrun.bootstrap.caller.CallerProcess;
@@ -29,20 +30,25 @@ import jrun.coordinator.streams.OutputPump;
 import jrun.coordinator.streams.PreloadFiles;
 import jrun.coordinator.streams.WriteDeadline;
 import jrun.linux.Entropy;
+import jrun.linux.Signals;
 import jrun.model.hosts.Agent;
 import jrun.model.hosts.Host;
 import jrun.model.hosts.LoginFailure;
 import jrun.model.lifecycle.Effect;
 import jrun.model.lifecycle.Event;
 import jrun.model.lifecycle.Failure;
+import jrun.model.lifecycle.InputSource;
 import jrun.model.lifecycle.Job;
 import jrun.model.lifecycle.JobSpecFactory;
 import jrun.model.lifecycle.Milestone;
 import jrun.model.lifecycle.RankView;
 import jrun.model.lifecycle.Snapshot;
+import jrun.model.lifecycle.TimeLimit;
 import jrun.model.placement.SpawnPlacer;
 import jrun.model.request.JobRequest;
+import jrun.model.text.UsageException;
 import jrun.protocol.FromAgent;
+import jrun.protocol.JobSpec;
 import jrun.protocol.Question;
 import jrun.protocol.Reply;
 import jrun.protocol.ToAgent;
@@ -53,11 +59,14 @@ public final class JobDriver implements PoolListener, RunningJob {
     /** Well under the smallest window, and enough that a job with little output is never answered at all. */
     private static final int ACKNOWLEDGE_BYTES = 4096;
 
+    private static final Duration TOPOLOGY_TIMEOUT = Duration.ofSeconds(30);
+
     private final Agents pool;
     private final Loop loop;
     private final Logins logins;
     private final CallerProcess caller;
     private final Console console;
+    private final JobObserver observer;
     private final @Nullable Consumer<Milestone> tracer;
     private final @Nullable PreloadFiles files;
     private final Job job;
@@ -67,9 +76,11 @@ public final class JobDriver implements PoolListener, RunningJob {
     private final Map<Long, NodeOutput> senders = new HashMap<>();
     private final WriteDeadline writeDeadline;
     private final Duration grace;
+    /** What would end the job on every node that has heard of it. */
+    private final List<Effect.Send> kills = new ArrayList<>();
+
     private final CountDownLatch ended = new CountDownLatch(1);
-    private @Nullable InputPump input;
-    private int inputJob;
+    private final Map<InputSource, InputPump> inputs = new EnumMap<>(InputSource.class);
     private volatile Effect.Finish finish = new Effect.Finish(null, null);
 
     /** One node's part of one world. The output's thread calls it. */
@@ -87,14 +98,14 @@ public final class JobDriver implements PoolListener, RunningJob {
         public void taken(int bytes) {
             unacknowledged += bytes;
             if (unacknowledged >= ACKNOWLEDGE_BYTES) {
-                order(List.of(agent), number, new ToAgent.OutputTaken(unacknowledged));
+                order(agent, number, new ToAgent.OutputTaken(unacknowledged));
                 unacknowledged = 0;
             }
         }
 
         @Override
         public void continueLine(int rank, boolean stderr) {
-            order(List.of(agent), number, new ToAgent.ContinueLine(rank, stderr));
+            order(agent, number, new ToAgent.ContinueLine(rank, stderr));
         }
     }
 
@@ -105,7 +116,7 @@ public final class JobDriver implements PoolListener, RunningJob {
             CallerProcess caller,
             Console console,
             WriteDeadline writeDeadline,
-            @Nullable Consumer<Milestone> tracer)
+            JobObserver observer)
             throws IOException {
         this.writeDeadline = writeDeadline;
         grace = request.ending().grace();
@@ -114,7 +125,8 @@ public final class JobDriver implements PoolListener, RunningJob {
         this.logins = logins;
         this.caller = caller;
         this.console = console;
-        this.tracer = tracer;
+        this.observer = observer;
+        tracer = observer.tracer();
         Map<String, String> environment = caller.caller().environment();
         List<String> extras = request.preload();
         files = extras == null ? null : new PreloadFiles(request.programs(), extras, caller.caller());
@@ -127,9 +139,6 @@ public final class JobDriver implements PoolListener, RunningJob {
                         caller.attributes(),
                         tracer != null,
                         files == null ? List.of() : files.list()),
-                new SpawnPlacer(request, environment, file -> new CallerFiles(caller.caller())
-                        .hostfile(file)
-                        .slots()),
                 () -> pool.newWorld(this));
         output = new OutputPump(
                 request, console, caller, writeDeadline, lost -> post(new Event.Cancel(outputFailure(lost))));
@@ -137,6 +146,11 @@ public final class JobDriver implements PoolListener, RunningJob {
 
     public OutputPump output() {
         return output;
+    }
+
+    public void begin() {
+        post(new Event.Begin());
+        output.open(() -> post(new Event.OutputOpened()));
     }
 
     public void post(Event event) {
@@ -223,14 +237,7 @@ public final class JobDriver implements PoolListener, RunningJob {
             carry(agent, message.world(), bytes);
         } else if (message.news() instanceof FromAgent.OutputDropped dropped) {
             output.dropped(dropped.bytes());
-        } else if (message.news() instanceof FromAgent.InputTaken taken && input != null) {
-            input.taken(agent, taken.bytes());
         } else {
-            boolean takesNoMore =
-                    message.news() instanceof FromAgent.Refused || message.news() instanceof FromAgent.Done;
-            if (takesNoMore && input != null && message.world() == inputJob) {
-                input.taken(agent, -1);
-            }
             handle(new Event.FromNode(agent, message));
         }
     }
@@ -245,8 +252,8 @@ public final class JobDriver implements PoolListener, RunningJob {
                 new Chunk(rank.world(), rank.rank(), rank.host(), piece.stderr(), piece.bytes(), piece.last(), sender));
     }
 
-    private void order(List<Integer> agents, int number, ToAgent.JobCommand order) {
-        loop.execute(() -> agents.forEach(agent -> pool.send(agent, new ToAgent.ForWorld(number, order))));
+    private void order(int agent, int number, ToAgent.JobCommand order) {
+        loop.execute(() -> pool.send(agent, new ToAgent.ForWorld(number, order)));
     }
 
     /** An effect can cause an event at once, which has to wait until the effects before it are performed. */
@@ -254,24 +261,40 @@ public final class JobDriver implements PoolListener, RunningJob {
         events.add(event);
         if (events.size() == 1) {
             for (Event next = event; next != null; next = events.peek()) {
-                job.on(next, System.nanoTime()).forEach(this::perform);
+                try {
+                    if (ended.getCount() > 0) {
+                        job.on(next, System.nanoTime()).forEach(this::perform);
+                    }
+                } catch (RuntimeException bug) {
+                    abort(bug);
+                }
                 events.remove();
             }
         }
     }
 
+    /** After a bug the job's state cannot be trusted to end it, so its nodes are told directly. Other jobs go on. */
+    private void abort(RuntimeException bug) {
+        kills.forEach(this::perform);
+        perform(new Effect.Finish(new Failure.Internal(bug), null));
+    }
+
     private void perform(Effect effect) {
         switch (effect) {
-            case Effect.Send send -> pool.send(send.agent(), send.message());
+            case Effect.Send send -> {
+                if (send.message() instanceof ToAgent.Prepare(JobSpec spec)) {
+                    kills.add(new Effect.Send(
+                            send.agent(), new ToAgent.ForWorld(spec.world(), new ToAgent.End(Signals.KILL))));
+                }
+                pool.send(send.agent(), send.message());
+            }
             case Effect.Acquire acquire -> pool.acquire(acquire.hosts(), logins, this);
-            case Effect.FeedInput feed -> feedInput(feed.world(), feed.agents());
-            case Effect.SendFiles send ->
-                pump(
-                        "the files to preload",
-                        Objects.requireNonNull(files),
-                        send.world(),
-                        send.agents(),
-                        ToAgent.Preload::new);
+            case Effect.AskTopology ask ->
+                pool.ask(ask.agent(), new Question.Hardware(), TOPOLOGY_TIMEOUT)
+                        .thenAccept(reply -> post(new Event.TopologyKnown(ask.host(), reply)));
+            case Effect.Read read -> read(read.source());
+            case Effect.ReadHostfiles read -> inBackground("hostfiles", () -> readHostfiles(read));
+            case Effect.Inspect inspect -> inBackground("inspection", () -> inspect(inspect.limit()));
             case Effect.WakeAt wake ->
                 timers.add(loop.timer(
                         Math.ceilDiv(wake.nanos() - System.nanoTime(), 1_000_000), () -> handle(new Event.Tick())));
@@ -285,45 +308,64 @@ public final class JobDriver implements PoolListener, RunningJob {
             case Effect.Finish last -> {
                 pool.leave(this);
                 timers.forEach(timer -> timer.cancel(false));
-                if (input != null) {
-                    input.stop();
-                }
+                inputs.values().forEach(InputPump::stop);
                 finish = last;
                 ended.countDown();
             }
         }
     }
 
-    private void feedInput(int number, List<Integer> agents) {
-        if (caller.stdinIsEmpty()) {
-            order(agents, number, new ToAgent.Input(new byte[0]));
-        } else {
-            pump("stdin", console::read, number, agents, ToAgent.Input::new);
+    private void read(InputSource source) {
+        if (source == InputSource.STDIN && caller.stdinIsEmpty()) {
+            handle(new Event.InputRead(source, new byte[0]));
+            return;
         }
+        inputs.computeIfAbsent(
+                        source,
+                        _ -> new InputPump(
+                                source == InputSource.STDIN ? console::read : Objects.requireNonNull(files),
+                                bytes -> post(new Event.InputRead(source, bytes)),
+                                lost -> post(new Event.Cancel(
+                                        new Failure.InputUnreadable(source, String.valueOf(lost.getMessage()))))))
+                .request();
     }
 
-    private void pump(
-            String what,
-            InputPump.Source source,
-            int number,
-            List<Integer> agents,
-            Function<byte[], ToAgent.JobCommand> wrap) {
-        if (input != null) {
-            input.stop();
+    private void inBackground(String name, Supplier<Event> work) {
+        Loop.background(name, () -> {
+            try {
+                post(work.get());
+            } catch (RuntimeException bug) {
+                cancel(new Failure.Internal(bug));
+            }
+        });
+    }
+
+    private Event readHostfiles(Effect.ReadHostfiles wanted) {
+        var hostfiles = new HashMap<String, SpawnPlacer.Hostfile>();
+        for (String path : wanted.paths()) {
+            try {
+                hostfiles.put(
+                        path,
+                        new SpawnPlacer.Hostfile(
+                                new CallerFiles(caller.caller()).hostfile(path).slots(), null));
+            } catch (UsageException mistake) {
+                hostfiles.put(path, new SpawnPlacer.Hostfile(List.of(), mistake));
+            }
         }
-        inputJob = number;
-        input = new InputPump(
-                source,
-                agents,
-                (readers, bytes) -> order(readers, number, wrap.apply(bytes)),
-                lost -> post(new Event.Cancel(
-                        new Failure.Stated(Failure.CANNOT_LAUNCH, "cannot read " + what + ": " + lost.getMessage()))));
-        Loop.background("input", input);
+        return new Event.HostfilesRead(wanted.spawn(), hostfiles);
+    }
+
+    private Event inspect(TimeLimit limit) {
+        Event.Inspected result = observer.inspect(limit);
+        if (result.report() != null) {
+            writeDeadline.endsIn(grace);
+        }
+        return result;
     }
 
     private static Failure outputFailure(IOException lost) {
         return Console.isBrokenPipe(lost)
                 ? new Failure.ReaderGone()
-                : new Failure.Stated(Failure.CANNOT_LAUNCH, "cannot write the job's output: " + lost.getMessage());
+                : new Failure.OutputUnwritable(String.valueOf(lost.getMessage()));
     }
 }

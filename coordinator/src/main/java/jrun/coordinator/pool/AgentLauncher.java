@@ -15,7 +15,6 @@ import jrun.coordinator.loop.Loop;
 import jrun.linux.Entropy;
 import jrun.linux.Installation;
 import jrun.linux.Limit;
-import jrun.linux.Proc;
 import jrun.model.hosts.Host;
 import jrun.model.hosts.LoginFailure;
 import jrun.model.request.BootstrapOptions;
@@ -37,7 +36,7 @@ final class AgentLauncher implements Starter {
     private final Map<Integer, Future<?>> deadlines = new HashMap<>();
     private @Nullable CheckInServer server;
     private boolean listening;
-    private long descriptors = CallerProcess.softLimit(Proc.text("/proc/self/limits"), "Max open files");
+    private long descriptors = CallerProcess.attributesOf("self").soft().get(Limit.OPEN_FILES.ordinal());
 
     AgentLauncher(Loop loop, BootstrapOptions access, Switchboard pool) {
         this.loop = loop;

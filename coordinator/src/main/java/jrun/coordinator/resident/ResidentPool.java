@@ -17,9 +17,12 @@ import jrun.coordinator.loop.Loop;
 import jrun.linux.Installation;
 import jrun.linux.OsText;
 import jrun.linux.Proc;
+import jrun.model.hosts.Agent;
 import jrun.model.hosts.Host;
+import jrun.model.hosts.Slot;
 import jrun.model.lifecycle.Failure;
 import jrun.model.request.BootstrapOptions;
+import jrun.protocol.CallerAttributes;
 import org.jspecify.annotations.Nullable;
 
 /** A coordinator that serves its user's commands until it is idle, its allocation ends, or {@code jrun down}. */
@@ -30,6 +33,7 @@ public final class ResidentPool {
     private final List<String> identity = PoolIdentity.of("self", environment);
     private final Map<String, RemoteConsole> clients = new ConcurrentHashMap<>();
     private final PoolHosts savedHosts = new PoolHosts(identity);
+    private final CallerAttributes attributes = CallerProcess.attributesOf("self");
     private final CommandHandler commands;
     private final ControlSocket socket;
 
@@ -43,6 +47,8 @@ public final class ResidentPool {
     public ResidentPool(CommandHandler commands) throws IOException {
         this.commands = commands;
         socket = new ControlSocket(SocketRegistry.POOL, this::serve);
+        PoolLog.open();
+        Thread.setDefaultUncaughtExceptionHandler((_, bug) -> PoolLog.record(bug));
     }
 
     public void liveUntilUnwanted() throws InterruptedException {
@@ -50,7 +56,7 @@ public final class ResidentPool {
         while (!lease.endIfIdle(!socket.isReachable()) && !allocation.hasEnded()) {
             Thread.sleep(CHECK_MILLIS);
         }
-        close("the scheduler's allocation is over");
+        close(Failure.PoolClosed.Cause.ALLOCATION_OVER);
     }
 
     private void serve(byte type, ControlConnection client) throws IOException {
@@ -65,7 +71,7 @@ public final class ResidentPool {
         } else if (type == ControlConnection.QUERY) {
             commands.answerStatus(client, coordinator());
         } else if (type == ControlConnection.DOWN && client.text().equals(identity.getFirst())) {
-            close("its pool was taken down");
+            close(Failure.PoolClosed.Cause.TAKEN_DOWN);
             // The client hears of success by the end of the connection, when this process is gone.
             Runtime.getRuntime().halt(0);
         } else {
@@ -101,7 +107,7 @@ public final class ResidentPool {
         clients.remove(pid, console);
         boolean last = neverStarted;
         if (last) {
-            close("its pool did not start");
+            close(Failure.PoolClosed.Cause.EXITING);
         }
         console.exit(status);
         if (last) {
@@ -140,6 +146,16 @@ public final class ResidentPool {
         neverStarted = lease.endIfNeverClaimed();
     }
 
+    /** Ranks on this host are the pool's children, and cannot get a higher priority or hard limit than it has. */
+    public boolean canGrant(CallerAttributes wanted, List<Slot> slots) {
+        if (attributes.canGrant(wanted)) {
+            return true;
+        }
+        Coordinator running = coordinator();
+        Map<Host, Agent> agents = running == null ? Map.of() : running.agents();
+        return slots.stream().map(slot -> agents.get(slot.host())).allMatch(agent -> agent != null && !agent.local());
+    }
+
     public synchronized boolean hasAgents() {
         return coordinator != null;
     }
@@ -159,9 +175,10 @@ public final class ResidentPool {
         return coordinator;
     }
 
-    private void close(String why) {
+    private void close(Failure.PoolClosed.Cause why) {
         lease.end();
         savedHosts.remove();
+        PoolLog.removeIfUneventful();
         socket.close();
         Coordinator running = coordinator();
         if (running != null) {
@@ -173,7 +190,9 @@ public final class ResidentPool {
         }
     }
 
+    /** A bug in the pool's own state. One in a job's ends only that job. */
     private void crash(Throwable bug) {
+        PoolLog.record(bug);
         socket.close();
         clients.values()
                 .forEach(client -> Loop.background("farewell", () -> client.exit(commands.reportBug(client, bug))));

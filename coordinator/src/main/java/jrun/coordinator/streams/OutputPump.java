@@ -76,11 +76,10 @@ public final class OutputPump {
         Loop.background("output", this::work);
     }
 
-    /** Makes the output's files, which can block, and runs {@code then} if that has worked. */
+    /** Makes the files of {@code --output-dir}, if there are any, and runs {@code then} when that has worked. */
     public void open(Runnable then) {
         String directory = request.streams().outputDirectory();
         if (directory == null) {
-            then.run();
             return;
         }
         add(() -> attempt(false, () -> {

@@ -1,5 +1,6 @@
 package jrun.diagnostics.format;
 
+import java.time.Duration;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -76,5 +77,11 @@ public final class Format {
     /** Folds equal things, in the order of first mention. */
     public static <K, T> Map<K, List<T>> groups(Collection<T> things, Function<T, K> key) {
         return things.stream().collect(Collectors.groupingBy(key, LinkedHashMap::new, Collectors.toList()));
+    }
+
+    /** A limit as the user might have typed it. */
+    public static String seconds(Duration limit) {
+        long millis = limit.toMillis();
+        return (millis % 1000 == 0 ? Long.toString(millis / 1000) : Double.toString(millis / 1000.0)) + " s";
     }
 }

@@ -13,9 +13,11 @@ import jrun.coordinator.streams.StderrTails;
 import jrun.diagnostics.doctor.NodeChecks;
 import jrun.diagnostics.format.Colours;
 import jrun.diagnostics.format.Format;
+import jrun.model.lifecycle.Event;
 import jrun.model.lifecycle.Failure;
 import jrun.model.lifecycle.RankView;
 import jrun.model.lifecycle.Snapshot;
+import jrun.model.lifecycle.TimeLimit;
 import jrun.model.request.JobRequest;
 import jrun.protocol.Phase;
 import jrun.protocol.RankActivity;
@@ -35,12 +37,10 @@ final class Diagnosis {
     /** What libraries print when they fail in MPI_Init, often after the last PMI barrier. */
     private static final String INIT_WORDS = "(?i)MPI\\w*_Init|\\bhca\\b|\\bibv_|infiniband|\\brdma|openib|\\bverbs\\b";
 
-    /** {@code report} is null if the job may go on. */
-    record InitVerdict(@Nullable String report, boolean noSignOfMpi) {}
-
     private final RunningJob job;
     private final JobRequest request;
     private final Map<String, String> callerEnvironment;
+    private volatile boolean atLimit;
 
     Diagnosis(RunningJob job, JobRequest request, Map<String, String> callerEnvironment) {
         this.job = job;
@@ -87,43 +87,48 @@ final class Diagnosis {
                         + checksIfInMpi(inspector);
     }
 
-    String ofTimeout(Snapshot snapshot) {
+    /** Whether the report of a time limit is being written, which makes a hang report needless. */
+    boolean isAtLimit() {
+        return atLimit;
+    }
+
+    Event.Inspected atLimit(TimeLimit limit) {
+        atLimit = true;
+        Snapshot snapshot = job.snapshot();
         JobInspector inspector = inspector(snapshot);
-        Map<RankView, RankStack> stacks = inspector.stacks(STACK_BUDGET);
-        return full(
-                "the job has reached its time limit (--timeout "
-                        + seconds(request.ending().timeout()) + ")",
-                inspector,
-                stacks);
+        Event.Inspected result = limit == TimeLimit.INIT
+                ? ofInitTimeout(inspector, snapshot)
+                : new Event.Inspected(limit, full(inspector, inspector.stacks(STACK_BUDGET)), false);
+        atLimit = result.report() != null;
+        return result;
     }
 
     /** PMI does not say when MPI_Init returns, so past the exchange the stacks decide. */
-    InitVerdict ofInitTimeout(Snapshot snapshot) {
-        JobInspector inspector = inspector(snapshot);
+    private Event.Inspected ofInitTimeout(JobInspector inspector, Snapshot snapshot) {
         List<RankView> first = snapshot.worlds().getFirst().ranks();
         boolean contacted = first.stream().anyMatch(Stall::hasContacted);
         Stall stall = Stall.in(snapshot);
         boolean stalled = stall != null && stall.world() == first.getFirst().world();
         if (!stalled && first.stream().anyMatch(rank -> rank.phase() == Phase.FINALIZED)) {
-            return new InitVerdict(null, false);
+            return new Event.Inspected(TimeLimit.INIT, null, false);
         } else if (!stalled
                 && !contacted
                 && inspector.activities().values().stream().noneMatch(RankActivity::mpiLoaded)) {
-            return new InitVerdict(null, true);
+            return new Event.Inspected(TimeLimit.INIT, null, true);
         }
-        String option = "--init-timeout " + seconds(request.ending().initTimeout());
+        String option = "--init-timeout "
+                + Format.seconds(Objects.requireNonNull(request.ending().initTimeout()));
         Map<RankView, RankStack> stacks = inspector.stacks(STACK_BUDGET);
         if (stalled
                 || !contacted
                 || !inMpiInit(stacks).stream().allMatch(rank -> rank.world() > 0)
                 || !inspector.stuckConnections().isEmpty()) {
-            return new InitVerdict(
-                    full("start-up has reached its time limit (" + option + ")", inspector, stacks), false);
+            return new Event.Inspected(TimeLimit.INIT, full(inspector, stacks), false);
         } else if (stacks.values().stream().allMatch(stack -> !stack.trouble().isEmpty()) && !job.awaitEnd(0)) {
             job.write(Console.formatted(option + " cannot tell whether MPI_Init has returned, so the job goes on\n"
                     + StackTree.troubles(stacks) + String.join("\n", inspector.silence())));
         }
-        return new InitVerdict(null, false);
+        return new Event.Inspected(TimeLimit.INIT, null, false);
     }
 
     /**
@@ -171,10 +176,10 @@ final class Diagnosis {
         return nodeChecks(inspector, !inInit);
     }
 
-    private String full(String headline, JobInspector inspector, Map<RankView, RankStack> stacks) {
+    private String full(JobInspector inspector, Map<RankView, RankStack> stacks) {
         List<RankView> inInit = inMpiInit(stacks);
         boolean stalled = Stall.in(inspector.snapshot()) != null;
-        return headline + "\n" + HangReport.ofEveryRank(inspector).text()
+        return HangReport.ofEveryRank(inspector).text()
                 + (stalled || inInit.isEmpty()
                         ? ""
                         : Format.who(inInit) + (inInit.size() == 1 ? " is" : " are") + " still in MPI_Init\n")
@@ -205,10 +210,5 @@ final class Diagnosis {
 
     private static String quiet(Snapshot snapshot) {
         return Format.time(snapshot.nowNanos() - snapshot.progressNanos());
-    }
-
-    private static String seconds(@Nullable Duration limit) {
-        long millis = Objects.requireNonNull(limit).toMillis();
-        return (millis % 1000 == 0 ? Long.toString(millis / 1000) : Double.toString(millis / 1000.0)) + " s";
     }
 }

@@ -1,17 +1,14 @@
 package jrun.diagnostics.monitor;
 
-import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.TimeUnit;
 import jrun.coordinator.job.RunningJob;
 import jrun.coordinator.streams.Console;
 import jrun.diagnostics.format.Format;
 import jrun.model.lifecycle.Failure;
 import jrun.model.lifecycle.Snapshot;
 import jrun.model.request.JobRequest;
-import org.jspecify.annotations.Nullable;
 
-/** Keeps time for a job that has outlived its first second: the limits, hang reports and the progress line. */
+/** Looks for hangs in a job that has outlived its first second, and draws the progress line. */
 final class HangMonitor {
     private static final long SECOND = 1_000_000_000;
     private static final long STALL = 10 * SECOND;
@@ -24,25 +21,21 @@ final class HangMonitor {
     private static final long NEVER = Long.MAX_VALUE;
 
     private final RunningJob job;
-    private final JobRequest.Ending limits;
+
     private final Diagnosis diagnosis;
     private final long began;
     private boolean showsProgress;
     private String progress = "";
 
-    /** These three count from the job's beginning. */
-    private final long jobDeadline;
-
-    private long initDeadline;
+    /** Counted from the job's beginning. */
     private long nextLook;
 
-    private boolean awaitsMpi;
     private List<String> reported = List.of();
     private List<String> seenLast = List.of();
 
     HangMonitor(RunningJob job, JobRequest request, Diagnosis diagnosis, long began, boolean showsProgress) {
         this.job = job;
-        this.limits = request.ending();
+
         this.diagnosis = diagnosis;
         this.began = began;
         // Ranks are expected to wait for one that somebody is stepping through.
@@ -50,20 +43,13 @@ final class HangMonitor {
         boolean attended = debugging.interactiveRank() >= 0 || (debugging.xterm() && debugging.gdb());
         this.showsProgress = showsProgress && !attended;
         nextLook = attended ? NEVER : STALL;
-        jobDeadline = after(0, limits.timeout());
-        initDeadline = after(0, limits.initTimeout());
     }
 
     /** Returns when the job has ended. */
     void keep() {
         for (Snapshot snapshot = job.snapshot(); !snapshot.ending(); snapshot = job.snapshot()) {
-            String verdict = look(snapshot);
-            if (verdict != null) {
-                job.cancel(new Failure.Stated(Failure.TIME_LIMIT, verdict));
-                break;
-            }
-            long pause = Math.min(Math.min(jobDeadline, initDeadline), nextLook) - age();
-            pause = Math.min(pause, showsProgress ? PROGRESS_INTERVAL : awaitsMpi ? SECOND : NEVER);
+            look(snapshot);
+            long pause = Math.min(nextLook - age(), showsProgress ? PROGRESS_INTERVAL : NEVER);
             if (job.awaitEnd(pause / 1_000_000 + 1)) {
                 break;
             }
@@ -72,22 +58,10 @@ final class HangMonitor {
         job.awaitEnd(Long.MAX_VALUE);
     }
 
-    /** Gives the reason to end the job, if there is one. */
-    private @Nullable String look(Snapshot snapshot) {
+    private void look(Snapshot snapshot) {
         long age = snapshot.nowNanos() - began;
         long quiet = snapshot.nowNanos() - snapshot.progressNanos();
-        if (age >= jobDeadline) {
-            return diagnosis.ofTimeout(snapshot);
-        } else if (age >= initDeadline) {
-            initDeadline = NEVER;
-            Diagnosis.InitVerdict verdict = diagnosis.ofInitTimeout(snapshot);
-            awaitsMpi = verdict.noSignOfMpi();
-            return verdict.report();
-        } else if (awaitsMpi && snapshot.worlds().getFirst().ranks().stream().anyMatch(Stall::hasContacted)) {
-            // A script has done other work first, and MPI's start-up only begins now.
-            awaitsMpi = false;
-            initDeadline = after(age, limits.initTimeout());
-        }
+
         if (age >= nextLook && quiet < STALL) {
             nextLook = age + STALL - quiet;
         } else if (age >= nextLook) {
@@ -103,7 +77,6 @@ final class HangMonitor {
             show(stall == null ? "" : "jrun: starting for " + Format.time(age) + ": " + stall.summary());
             showsProgress = stall != null || quiet < STALL;
         }
-        return null;
     }
 
     /** A change has to be seen twice, so that a rank that wakes now and then does not fill the screen. */
@@ -116,7 +89,7 @@ final class HangMonitor {
         if (isNews && !diagnosis.isSuspended(inspector)) {
             String text = diagnosis.ofHang(inspector, report, reported.isEmpty());
             Snapshot now = job.snapshot();
-            if (!now.ending() && now.progressNanos() == snapshot.progressNanos()) {
+            if (!now.ending() && !diagnosis.isAtLimit() && now.progressNanos() == snapshot.progressNanos()) {
                 reported = gist;
                 job.write(Console.formatted(text));
             }
@@ -132,9 +105,5 @@ final class HangMonitor {
 
     private long age() {
         return System.nanoTime() - began;
-    }
-
-    private static long after(long age, @Nullable Duration limit) {
-        return limit == null ? NEVER : age + Math.min(TimeUnit.NANOSECONDS.convert(limit), NEVER - age);
     }
 }

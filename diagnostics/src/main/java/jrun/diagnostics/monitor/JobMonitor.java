@@ -6,14 +6,17 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import jrun.bootstrap.caller.CallerProcess;
+import jrun.coordinator.job.JobObserver;
 import jrun.coordinator.job.RunningJob;
 import jrun.coordinator.loop.Loop;
 import jrun.coordinator.streams.Console;
 import jrun.coordinator.streams.StderrTails;
 import jrun.coordinator.streams.WriteDeadline;
 import jrun.diagnostics.format.Colours;
+import jrun.model.lifecycle.Event;
 import jrun.model.lifecycle.Failure;
 import jrun.model.lifecycle.Milestone;
+import jrun.model.lifecycle.TimeLimit;
 import jrun.model.request.BootstrapOptions;
 import jrun.model.request.JobRequest;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * Watches one job, on the thread that waits for it. Every launch passes through here, so a job that ends within its
  * first second, and has asked for nothing, loads no other class of this package.
  */
-public final class JobMonitor {
+public final class JobMonitor implements JobObserver {
     private static final long FIRST_LOOK_MILLIS = 1000;
     private static final Duration LONGEST_TRACE_WRITE = Duration.ofSeconds(10);
 
@@ -32,6 +35,7 @@ public final class JobMonitor {
     private final long began = System.nanoTime();
     private final @Nullable LaunchLog log;
     private @Nullable RunningJob job;
+    private @Nullable Diagnosis diagnosis;
     private volatile boolean interruptedBefore;
 
     public JobMonitor(JobRequest request, BootstrapOptions access, CallerProcess caller) {
@@ -44,7 +48,12 @@ public final class JobMonitor {
                 : null;
     }
 
-    /** Who hears every step of the launch, on the coordinator's loop; null if nobody has asked. */
+    @Override
+    public Event.Inspected inspect(TimeLimit limit) {
+        return diagnosis().atLimit(limit);
+    }
+
+    @Override
     public @Nullable Consumer<Milestone> tracer() {
         return log == null ? null : log::record;
     }
@@ -57,10 +66,9 @@ public final class JobMonitor {
         }
     }
 
-    /** Returns when the job has ended, which a time limit makes it do. */
+    /** Returns when the job has ended. */
     public void watch() {
-        JobRequest.Ending limits = request.ending();
-        if (!job().awaitEnd(Math.min(firstLook(limits.timeout()), firstLook(limits.initTimeout())))) {
+        if (!job().awaitEnd(FIRST_LOOK_MILLIS)) {
             boolean showsProgress = caller.stderrIsTerminal() && !verbose && Colours.understandsEscapes(caller);
             new HangMonitor(job(), request, diagnosis(), began, showsProgress).keep();
         }
@@ -106,12 +114,11 @@ public final class JobMonitor {
         return written.get() ? 0 : Failure.CANNOT_LAUNCH;
     }
 
-    private static long firstLook(@Nullable Duration limit) {
-        return limit == null ? FIRST_LOOK_MILLIS : Math.min(limit.toMillis(), FIRST_LOOK_MILLIS);
-    }
-
-    private Diagnosis diagnosis() {
-        return new Diagnosis(job(), request, caller.caller().environment());
+    private synchronized Diagnosis diagnosis() {
+        if (diagnosis == null) {
+            diagnosis = new Diagnosis(job(), request, caller.caller().environment());
+        }
+        return diagnosis;
     }
 
     private RunningJob job() {

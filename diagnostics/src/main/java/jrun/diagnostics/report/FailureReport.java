@@ -3,10 +3,14 @@ package jrun.diagnostics.report;
 import java.util.List;
 import java.util.Objects;
 import jrun.coordinator.streams.StderrTails;
+import jrun.diagnostics.format.Format;
 import jrun.linux.ExitStatus;
+import jrun.linux.Installation;
 import jrun.linux.Signals;
 import jrun.model.lifecycle.Failure;
+import jrun.model.lifecycle.InputSource;
 import jrun.model.lifecycle.RankView;
+import jrun.model.lifecycle.TimeLimit;
 import jrun.protocol.HostRanges;
 import jrun.protocol.Phase;
 
@@ -36,7 +40,24 @@ public final class FailureReport {
             case Failure.Interrupted interrupted ->
                 interrupted.anyStarted() ? "the job was ended by " + Signals.name(interrupted.signal()) : "";
             case Failure.ReaderGone() -> "";
-            case Failure.Stated stated -> stated.message();
+            case Failure.OutOfTime late ->
+                (late.limit() == TimeLimit.JOB
+                                ? "the job has reached its time limit (--timeout "
+                                : "start-up has reached its time limit (--init-timeout ")
+                        + Format.seconds(late.time()) + ")\n" + late.report();
+            case Failure.PmiBroken broken -> "the job " + broken.reason();
+            case Failure.InputUnreadable input ->
+                "cannot read " + (input.source() == InputSource.STDIN ? "stdin" : "the files to preload") + ": "
+                        + input.error();
+            case Failure.OutputUnwritable output -> "cannot write the job's output: " + output.error();
+            case Failure.PoolClosed closed ->
+                "the job was ended: "
+                        + switch (closed.cause()) {
+                            case TAKEN_DOWN -> "its pool was taken down";
+                            case ALLOCATION_OVER -> "the scheduler's allocation is over";
+                            case EXITING -> "jrun is exiting";
+                        };
+            case Failure.Internal internal -> Installation.describeBug(internal.bug());
         };
     }
 

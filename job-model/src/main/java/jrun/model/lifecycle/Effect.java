@@ -3,6 +3,7 @@ package jrun.model.lifecycle;
 import java.util.Collection;
 import java.util.List;
 import jrun.model.hosts.Host;
+import jrun.pmi.hub.SpawnRequest;
 import jrun.protocol.ToAgent;
 import org.jspecify.annotations.Nullable;
 
@@ -13,11 +14,17 @@ public sealed interface Effect {
 
     record Send(int agent, ToAgent message) implements Effect {}
 
-    /** The ranks are starting, and these agents have one that reads stdin. */
-    record FeedInput(int world, List<Integer> agents) implements Effect {}
+    /** To be answered with {@code TopologyKnown}. */
+    record AskTopology(Host host, int agent) implements Effect {}
 
-    /** These agents wait for the job's files. */
-    record SendFiles(int world, List<Integer> agents) implements Effect {}
+    /** To be answered with {@code InputRead}, unless the source has already ended. */
+    record Read(InputSource source) implements Effect {}
+
+    /** To be answered with {@code HostfilesRead}. The paths are absolute. */
+    record ReadHostfiles(SpawnRequest spawn, List<String> paths) implements Effect {}
+
+    /** To be answered with {@code Inspected}. */
+    record Inspect(TimeLimit limit) implements Effect {}
 
     record WakeAt(long nanos) implements Effect {}
 

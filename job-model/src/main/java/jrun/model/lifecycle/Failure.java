@@ -1,5 +1,6 @@
 package jrun.model.lifecycle;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import jrun.linux.ExitStatus;
@@ -72,6 +73,30 @@ public sealed interface Failure {
         }
     }
 
-    /** Any other end, already in words. */
-    record Stated(int status, String message) implements Failure {}
+    /** {@code report} says what the ranks were doing. */
+    record OutOfTime(TimeLimit limit, Duration time, String report) implements Failure {
+        @Override
+        public int status() {
+            return TIME_LIMIT;
+        }
+    }
+
+    /** No one rank is to blame. {@code reason} continues a sentence that starts with the job. */
+    record PmiBroken(String reason) implements Failure {}
+
+    record InputUnreadable(InputSource source, String error) implements Failure {}
+
+    record OutputUnwritable(String error) implements Failure {}
+
+    /** The job's coordinator is ending. */
+    record PoolClosed(Cause cause) implements Failure {
+        public enum Cause {
+            TAKEN_DOWN,
+            ALLOCATION_OVER,
+            EXITING
+        }
+    }
+
+    /** A bug in jrun. */
+    record Internal(RuntimeException bug) implements Failure {}
 }

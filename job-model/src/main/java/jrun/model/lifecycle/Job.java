@@ -1,7 +1,6 @@
 package jrun.model.lifecycle;
 
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -10,7 +9,6 @@ import java.util.function.IntSupplier;
 import jrun.linux.Signals;
 import jrun.model.hosts.Agent;
 import jrun.model.hosts.Host;
-import jrun.model.hosts.LoginFailure;
 import jrun.model.placement.SpawnPlacer;
 import jrun.model.request.JobRequest;
 import jrun.model.text.UsageException;
@@ -24,7 +22,9 @@ import jrun.protocol.Layout;
 import jrun.protocol.Phase;
 import jrun.protocol.PhaseChange;
 import jrun.protocol.PmiMessage;
+import jrun.protocol.Reply;
 import jrun.protocol.ToAgent;
+import jrun.protocol.Topology;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,18 +39,20 @@ public final class Job {
     private final JobSpecFactory specs;
     private final JobRequest request;
     private final SpawnPlacer placer;
-    private final IntSupplier jobNumbers;
+    private final IntSupplier worldNumbers;
     private final PmiHub hub = new PmiHub(new Hub());
     private final KillSequence killSequence;
     private final FirstFailure firstFailure = new FirstFailure();
     private final Notices notices = new Notices();
     private final Map<Integer, World> worlds = new LinkedHashMap<>();
-    private final Map<Host, Agent> agents = new HashMap<>();
-    private final Map<Host, LoginFailure> failedHosts = new LinkedHashMap<>();
+    private final HostRoster hosts = new HostRoster();
+    private final Deadlines deadlines;
     private final Map<String, FromAgent.Refused> refusals = new LinkedHashMap<>();
     private List<Effect> effects = new ArrayList<>();
     private boolean finished;
     private boolean startSent;
+    private boolean awaitsOutput;
+    private @Nullable InputCredit input;
     private boolean wentOnAfterFailure;
     private @Nullable Failure endedBy;
     private List<RankView> lastRanks = List.of();
@@ -62,17 +64,19 @@ public final class Job {
     private long progressed;
 
     /** {@code secret} goes into its PMIx namespaces, so that no other job's rank is taken for one of its own. */
-    public Job(String id, String secret, JobSpecFactory specs, SpawnPlacer placer, IntSupplier jobNumbers) {
+    public Job(String id, String secret, JobSpecFactory specs, IntSupplier worldNumbers) {
         this.id = id;
         this.secret = secret;
         this.specs = specs;
         this.request = specs.request();
-        this.placer = placer;
-        this.jobNumbers = jobNumbers;
+        placer = new SpawnPlacer(request, specs.environment());
+        deadlines = new Deadlines(request.ending(), this::emit);
+        awaitsOutput = request.streams().outputDirectory() != null;
+        this.worldNumbers = worldNumbers;
         killSequence = new KillSequence(
                 request.ending().grace().toNanos(),
                 signal -> orderAll(new ToAgent.End(signal)),
-                nanos -> effects.add(new Effect.WakeAt(nanos)),
+                nanos -> emit(new Effect.WakeAt(nanos)),
                 this::giveUp);
     }
 
@@ -97,7 +101,7 @@ public final class Job {
         for (World world : worlds.values()) {
             var ranks = new ArrayList<>(List.of(world.ranks));
             for (int rank = 0; world.parts.isEmpty() && rank < ranks.size(); rank++) {
-                Agent agent = agents.get(world.placement.get(rank).slot().host());
+                Agent agent = hosts.agents.get(world.placement.get(rank).slot().host());
                 if (agent != null) {
                     ranks.set(rank, ranks.get(rank).onAgent(agent.number(), progressed));
                 }
@@ -116,19 +120,24 @@ public final class Job {
             case Event.FromNode news -> received(news.agent(), news.news());
             case Event.Begin() -> {
                 began = now;
+                deadlines.begin(now);
                 open(request.programs(), request.ranks(), null);
             }
-            case Event.HostReady ready -> {
-                agents.put(ready.host(), ready.agent());
-                trace(
-                        now,
-                        Milestone.Kind.CHECKED_IN,
-                        ready.host().name(),
-                        ready.agent().route());
-                settled(ready.host());
+            case Event.HostReady ready -> checkedIn(ready.host(), ready.agent());
+            case Event.TopologyKnown known -> surveyed(known.host(), known.reply());
+            case Event.OutputOpened() -> {
+                awaitsOutput = false;
+                List.copyOf(worlds.values()).forEach(this::startIfReady);
             }
+            case Event.InputRead read -> {
+                if (input != null && input.source == read.source()) {
+                    input.read(read.bytes());
+                }
+            }
+            case Event.HostfilesRead read -> place(read.spawn(), read.files());
+            case Event.Inspected result -> failIf(deadlines.inspected(result, now));
             case Event.HostFailed failed -> {
-                failedHosts.put(failed.host(), failed.failure());
+                hosts.failures.put(failed.host(), failed.failure());
                 settled(failed.host());
             }
             case Event.AgentLost lost -> lost(lost.agent(), lost.why());
@@ -141,7 +150,7 @@ public final class Job {
     private void open(List<JobRequest.Program> programs, List<JobRequest.Rank> ranks, @Nullable SpawnRequest spawn) {
         int index = worldCount++;
         var world = new World(
-                jobNumbers.getAsInt(),
+                worldNumbers.getAsInt(),
                 index,
                 (index == 0 ? id : id + "-" + index) + "." + secret,
                 programs,
@@ -150,7 +159,31 @@ public final class Job {
                 now);
         worlds.put(world.number, world);
         progressed = now;
-        effects.add(new Effect.Acquire(List.copyOf(world.awaitedHosts)));
+        emit(new Effect.Acquire(List.copyOf(world.awaitedHosts)));
+    }
+
+    private void checkedIn(Host host, Agent agent) {
+        hosts.agents.put(host, agent);
+        trace(now, Milestone.Kind.CHECKED_IN, host.name(), agent.route());
+        if (request.binding().isNone() || hosts.topologies.containsKey(agent.number())) {
+            settled(host);
+        } else if (hosts.surveying.add(host)) {
+            emit(new Effect.AskTopology(host, agent.number()));
+        }
+    }
+
+    private void surveyed(Host host, Reply reply) {
+        hosts.surveying.remove(host);
+        if (reply instanceof Reply.Hardware(Topology topology)) {
+            hosts.topologies.put(Objects.requireNonNull(hosts.agents.get(host)).number(), topology);
+        } else if (reply instanceof Reply.Unavailable(String reason)) {
+            refuse(host.name(), "the node's topology is unknown: " + reason + "; run without binding");
+        }
+        settled(host);
+    }
+
+    private void refuse(String host, String reason) {
+        refusals.put(host, new FromAgent.Refused(Failure.CANNOT_LAUNCH, reason));
     }
 
     /** Every host is waited for even after one has failed, so that one report can name all the bad ones. */
@@ -158,12 +191,12 @@ public final class Job {
         progressed = now;
         for (World world : List.copyOf(worlds.values())) {
             if (world.awaitedHosts.remove(host) && world.awaitedHosts.isEmpty() && !killSequence.hasBegun()) {
-                if (failedHosts.isEmpty()) {
+                if (hosts.failures.isEmpty()) {
                     prepare(world);
                 } else {
                     fail(
                             new Failure.HostsFailed(
-                                    new LinkedHashMap<>(failedHosts), failedHosts.size() + agents.size()),
+                                    new LinkedHashMap<>(hosts.failures), hosts.failures.size() + hosts.agents.size()),
                             now);
                 }
             }
@@ -171,15 +204,19 @@ public final class Job {
     }
 
     private void prepare(World world) {
-        Layout layout = world.divide(agents, now);
+        Layout layout = world.divide(hosts.agents, now);
         hub.opened(world.number, world.name, layout);
-        for (JobSpec spec : specs.of(world, layout)) {
-            effects.add(new Effect.Send(world.parts.get(spec.node()).agent.number(), new ToAgent.Prepare(spec)));
+        List<JobSpec> nodes = specs.of(world, layout, hosts.topologies, this::refuse);
+        if (!refusals.isEmpty()) {
+            world.parts.forEach(part -> done(world, part));
+            fail(new Failure.Refused(refusals, world.index > 0), now);
+            return;
+        }
+        for (JobSpec spec : nodes) {
+            emit(new Effect.Send(world.parts.get(spec.node()).agent.number(), new ToAgent.Prepare(spec)));
         }
         if (specs.preloads(world)) {
-            effects.add(new Effect.SendFiles(
-                    world.number,
-                    world.parts.stream().map(part -> part.agent.number()).toList()));
+            input = new InputCredit(InputSource.PRELOAD, world.number, world.agentsWith(_ -> true), this::emit);
         }
     }
 
@@ -194,6 +231,7 @@ public final class Job {
             case FromAgent.Prepared() -> answered(world, part, at);
             case FromAgent.Refused refusal -> {
                 refusals.put(part.host, refusal);
+                stopInput(world, part);
                 if (part.stage == NodeAssignment.Stage.PREPARING) {
                     answered(world, part, at);
                 } else {
@@ -206,6 +244,9 @@ public final class Job {
                     update(
                             world,
                             world.ranks[change.rank()].reached(change.phase(), change.barrier(), change.startUp(), at));
+                }
+                if (world.index == 0) {
+                    deadlines.mpiBegan(now);
                 }
                 checkBarriers(world);
             }
@@ -221,33 +262,72 @@ public final class Job {
             }
             case FromAgent.Notice notice -> {
                 if (notices.add(part.host, notice.text())) {
-                    effects.add(new Effect.WakeAt(now + Notices.GATHER_NANOS));
+                    emit(new Effect.WakeAt(now + Notices.GATHER_NANOS));
                 }
             }
-            case FromAgent.Output _, FromAgent.OutputDropped _, FromAgent.InputTaken _ -> {}
+            case FromAgent.InputTaken taken -> {
+                if (taken.bytes() < 0) {
+                    stopInput(world, part);
+                } else if (input != null && input.world == world.number) {
+                    input.taken(agent, taken.bytes());
+                }
+            }
+            case FromAgent.Output _, FromAgent.OutputDropped _ -> {}
         }
     }
 
     private void answered(World world, NodeAssignment part, long at) {
         part.stage = NodeAssignment.Stage.PREPARED;
         trace(at, Milestone.Kind.PREPARED, part.host, "");
-        if (++world.answered < world.parts.size() || killSequence.hasBegun()) {
+        world.answered++;
+        startIfReady(world);
+    }
+
+    private void startIfReady(World world) {
+        if (world.parts.isEmpty() || world.answered < world.parts.size() || killSequence.hasBegun()) {
             return;
         }
         if (!refusals.isEmpty()) {
             fail(new Failure.Refused(refusals, world.index > 0), now);
             return;
+        } else if (awaitsOutput) {
+            return;
         }
         startSent = true;
         order(world, new ToAgent.Start());
-        var readers = new ArrayList<Integer>();
-        for (NodeAssignment each : world.parts) {
-            if (each.ranks.stream().anyMatch(rank -> specs.readsStdin(world, rank))) {
-                readers.add(each.agent.number());
-            }
-        }
+        List<Integer> readers = world.agentsWith(rank -> specs.readsStdin(world, rank));
         if (!readers.isEmpty()) {
-            effects.add(new Effect.FeedInput(world.number, readers));
+            input = new InputCredit(InputSource.STDIN, world.number, readers, this::emit);
+        }
+    }
+
+    private void stopInput(World world, NodeAssignment part) {
+        if (input != null && input.world == world.number) {
+            input.drop(part.agent.number());
+        }
+    }
+
+    private void place(SpawnRequest spawn, Map<String, SpawnPlacer.Hostfile> files) {
+        World parent = worlds.get(spawn.parentWorld());
+        if (parent == null || killSequence.hasBegun()) {
+            return;
+        }
+        JobRequest.Program program =
+                parent.programs.get(parent.placement.get(spawn.parentRank()).program());
+        List<String> needed = SpawnPlacer.hostfilesOf(spawn, program);
+        if (!files.keySet().containsAll(needed)) {
+            emit(new Effect.ReadHostfiles(spawn, needed));
+            return;
+        }
+        try {
+            SpawnPlacer.Placement placement = placer.place(spawn, program, hosts.agents, files);
+            open(placement.programs(), placement.ranks(), spawn);
+        } catch (UsageException impossible) {
+            fail(
+                    new Failure.PmiFailed(
+                            parent.ranks[spawn.parentRank()],
+                            "asked for a spawn that cannot be done: " + impossible.getMessage()),
+                    now);
         }
     }
 
@@ -283,7 +363,7 @@ public final class Job {
         }
         if (rank.phase() != Phase.STARTED && rank.phase() != Phase.FINALIZED && unfinalized == null) {
             unfinalized = rank;
-            effects.add(new Effect.WakeAt(at + UNFINALIZED_NANOS));
+            emit(new Effect.WakeAt(at + UNFINALIZED_NANOS));
         }
         checkBarriers(world);
     }
@@ -292,7 +372,7 @@ public final class Job {
         world.update(rank);
         progressed = now;
         if (specs.tracing()) {
-            effects.add(new Effect.Trace(new Milestone(
+            emit(new Effect.Trace(new Milestone(
                     rank.sinceNanos(),
                     Milestone.Kind.PHASE,
                     rank.host(),
@@ -303,9 +383,12 @@ public final class Job {
     }
 
     private void checkBarriers(World world) {
-        Failure.MissedBarrier missedBarrier = killSequence.hasBegun() ? null : world.missedBarrier();
-        if (missedBarrier != null) {
-            fail(missedBarrier, now);
+        failIf(killSequence.hasBegun() ? null : world.missedBarrier());
+    }
+
+    private void failIf(@Nullable Failure failure) {
+        if (failure != null) {
+            fail(failure, now);
         }
     }
 
@@ -316,14 +399,8 @@ public final class Job {
                 done(world, part);
                 fail(new Failure.HostLost(part.host, part.ranks, why), now);
             } else if (world.parts.isEmpty()) {
-                for (JobRequest.Rank rank : world.placement) {
-                    Agent placed = agents.get(rank.slot().host());
-                    if (placed != null
-                            && placed.number() == agent
-                            && !world.awaitedHosts.contains(rank.slot().host())) {
-                        fail(new Failure.HostLost(rank.slot().host().name(), List.of(), why), now);
-                    }
-                }
+                Host host = hosts.hostOn(agent, world);
+                failIf(host == null ? null : new Failure.HostLost(host.name(), List.of(), why));
             }
         }
     }
@@ -331,6 +408,7 @@ public final class Job {
     private void done(World world, NodeAssignment part) {
         part.stage = NodeAssignment.Stage.DONE;
         world.done++;
+        stopInput(world, part);
         hub.nodeDone(world.number, part.node);
     }
 
@@ -377,21 +455,22 @@ public final class Job {
             for (NodeAssignment part : world.parts) {
                 if (part.stage != NodeAssignment.Stage.DONE) {
                     silent.add(part.host);
-                    effects.add(new Effect.Abandon(part.agent.number()));
+                    emit(new Effect.Abandon(part.agent.number()));
                     done(world, part);
                 }
             }
         }
-        effects.add(new Effect.Warn(HostRanges.fold(silent) + " did not confirm that the ranks there have ended."
+        emit(new Effect.Warn(HostRanges.fold(silent) + " did not confirm that the ranks there have ended."
                 + " An agent ends its ranks when it finds jrun gone."));
     }
 
     private void tick() {
         effects.addAll(notices.take());
+        failIf(killSequence.hasBegun() ? null : deadlines.tick(now));
         boolean hadBegun = killSequence.hasBegun();
         killSequence.tick(now);
         if (!hadBegun && killSequence.hasBegun()) {
-            effects.add(
+            emit(
                     new Effect.Warn(
                             "a rank has failed after MPI_Finalize, and the others did not finish within --grace, so they are ended"));
         }
@@ -410,7 +489,7 @@ public final class Job {
             List<Integer> running = world.runningRanks();
             running.removeIf(rank -> world.ranks[rank].phase() == Phase.FINALIZED);
             if (world.index == leaver.world() && !running.isEmpty()) {
-                effects.add(
+                emit(
                         new Effect.Warn(
                                 leaver.name() + " on " + leaver.host() + " has exited without finalizing PMI,"
                                         + " and " + HostRanges.ranks(running) + " still run"
@@ -431,9 +510,13 @@ public final class Job {
         if (worlds.isEmpty()) {
             finished = true;
             effects.addAll(notices.take());
-            effects.add(new Effect.Finish(
+            emit(new Effect.Finish(
                     firstFailure.failure(), Objects.equals(endedBy, firstFailure.failure()) ? null : endedBy));
         }
+    }
+
+    private void emit(Effect effect) {
+        effects.add(effect);
     }
 
     private void orderAll(ToAgent.JobCommand order) {
@@ -444,14 +527,14 @@ public final class Job {
         var message = new ToAgent.ForWorld(world.number, order);
         for (NodeAssignment part : world.parts) {
             if (part.stage != NodeAssignment.Stage.DONE) {
-                effects.add(new Effect.Send(part.agent.number(), message));
+                emit(new Effect.Send(part.agent.number(), message));
             }
         }
     }
 
     private void trace(long at, Milestone.Kind kind, String host, String detail) {
         if (specs.tracing()) {
-            effects.add(new Effect.Trace(new Milestone(at, kind, host, 0, -1, detail)));
+            emit(new Effect.Trace(new Milestone(at, kind, host, 0, -1, detail)));
         }
     }
 
@@ -460,45 +543,27 @@ public final class Job {
         public void send(int number, int node, PmiMessage message) {
             World world = worlds.get(number);
             if (world != null && world.parts.get(node).stage != NodeAssignment.Stage.DONE) {
-                effects.add(new Effect.Send(
+                emit(new Effect.Send(
                         world.parts.get(node).agent.number(), new ToAgent.ForWorld(number, new ToAgent.Pmi(message))));
             }
         }
 
         @Override
         public void spawn(SpawnRequest spawn) {
-            World parent = worlds.get(spawn.parentWorld());
-            if (parent == null || killSequence.hasBegun()) {
-                return;
-            }
-            try {
-                JobRequest.Program program = parent.programs.get(
-                        parent.placement.get(spawn.parentRank()).program());
-                SpawnPlacer.Placement placement = placer.place(spawn, program, agents);
-                open(placement.programs(), placement.ranks(), spawn);
-            } catch (UsageException impossible) {
-                fail(
-                        spawn.parentWorld(),
-                        spawn.parentRank(),
-                        "asked for a spawn that cannot be done: " + impossible.getMessage());
-            }
+            place(spawn, Map.of());
         }
 
         @Override
         public void fail(int number, int rank, String reason) {
             RankView view = rank < 0 ? null : rank(number, rank);
-            Job.this.fail(
-                    view == null
-                            ? new Failure.Stated(Failure.CANNOT_LAUNCH, "the job " + reason)
-                            : new Failure.PmiFailed(view, reason),
-                    now);
+            Job.this.fail(view == null ? new Failure.PmiBroken(reason) : new Failure.PmiFailed(view, reason), now);
         }
 
         @Override
         public void warn(int number, int rank, String text) {
             RankView view = rank(number, rank);
             if (view != null) {
-                effects.add(new Effect.Warn(view.name() + " on " + view.host() + " " + text));
+                emit(new Effect.Warn(view.name() + " on " + view.host() + " " + text));
             }
         }
 
@@ -506,7 +571,7 @@ public final class Job {
         public void traced(int number, int rank, String command) {
             RankView view = rank(number, rank);
             if (view != null) {
-                effects.add(new Effect.Trace(
+                emit(new Effect.Trace(
                         new Milestone(now, Milestone.Kind.PMI_COMMAND, view.host(), view.world(), rank, command)));
             }
         }

@@ -6,11 +6,16 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiConsumer;
+import jrun.model.placement.Binder;
+import jrun.model.placement.Share;
 import jrun.model.request.JobRequest;
+import jrun.model.text.UsageException;
 import jrun.protocol.CallerAttributes;
 import jrun.protocol.JobSpec;
 import jrun.protocol.JobSpec.Wrapper;
 import jrun.protocol.Layout;
+import jrun.protocol.Topology;
 import org.jspecify.annotations.Nullable;
 
 /** Writes what each node is told about a job. */
@@ -113,6 +118,10 @@ public final class JobSpecFactory {
         return request;
     }
 
+    Map<String, String> environment() {
+        return environment;
+    }
+
     boolean tracing() {
         return tracePmi;
     }
@@ -121,15 +130,14 @@ public final class JobSpecFactory {
         return world.index == 0 && !preload.isEmpty();
     }
 
-    /** In the order of the world's parts. */
-    List<JobSpec> of(World world, Layout layout) {
+    /** In the order of the world's parts. A node on which the binding cannot be met goes to {@code unfit} instead. */
+    List<JobSpec> of(World world, Layout layout, Map<Integer, Topology> topologies, BiConsumer<String, String> unfit) {
         List<JobSpec.Program> remote = programs(world, false);
         boolean anyLocal = world.parts.stream().anyMatch(part -> part.agent.local());
         List<JobSpec.Program> local = anyLocal ? programs(world, true) : remote;
         var settings = new JobSpec.Settings(
                 attributes,
                 request.nodeEnvironmentWins(),
-                request.binding(),
                 request.pmi(),
                 request.streams().stdout(),
                 request.streams().stdin() == JobRequest.Streams.ALL && world.ranks.length > 1,
@@ -139,15 +147,13 @@ public final class JobSpecFactory {
                 preloads(world) ? preload : List.of());
         var specs = new ArrayList<JobSpec>();
         for (NodeAssignment part : world.parts) {
-            var ranks = new ArrayList<JobSpec.Rank>();
-            for (int rank : part.ranks) {
-                JobRequest.Rank placed = world.placement.get(rank);
-                ranks.add(new JobSpec.Rank(
-                        rank,
-                        placed.program(),
-                        readsStdin(world, rank),
-                        wrapper(world, rank),
-                        placed.slot().variables()));
+            List<JobSpec.Program> programs = part.agent.local() ? local : remote;
+            List<JobSpec.Rank> ranks;
+            try {
+                ranks = ranks(world, part, programs, topologies.get(part.agent.number()));
+            } catch (UsageException impossible) {
+                unfit.accept(part.host, String.valueOf(impossible.getMessage()));
+                continue;
             }
             specs.add(new JobSpec(
                     world.number,
@@ -155,12 +161,43 @@ public final class JobSpecFactory {
                     layout,
                     part.node,
                     ranks,
-                    part.agent.local() ? local : remote,
+                    programs,
                     request.universeSize(),
                     world.spawn == null ? null : world.spawn.parent(),
                     settings));
         }
         return specs;
+    }
+
+    /** {@code topology} is null unless the job asks for binding. */
+    private List<JobSpec.Rank> ranks(
+            World world, NodeAssignment part, List<JobSpec.Program> programs, @Nullable Topology topology) {
+        List<Share> shares = null;
+        if (topology != null) {
+            JobRequest.Rank first = world.placement.get(part.ranks.getFirst());
+            Map<String, String> visible =
+                    programs.get(first.program()).over(topology.gpuVariables(), request.nodeEnvironmentWins());
+            visible.putAll(first.slot().variables());
+            shares = Binder.divide(request.binding(), part.ranks.size(), topology, visible);
+        }
+        var ranks = new ArrayList<JobSpec.Rank>();
+        for (int rank : part.ranks) {
+            JobRequest.Rank placed = world.placement.get(rank);
+            Map<String, String> variables = placed.slot().variables();
+            Share share = shares == null ? null : shares.get(ranks.size());
+            if (share != null) {
+                variables = new LinkedHashMap<>(variables);
+                variables.putAll(share.variables());
+            }
+            ranks.add(new JobSpec.Rank(
+                    rank,
+                    placed.program(),
+                    readsStdin(world, rank),
+                    wrapper(world, rank),
+                    variables,
+                    share == null ? null : share.cpus()));
+        }
+        return ranks;
     }
 
     boolean readsStdin(World world, int rank) {

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.IntPredicate;
 import jrun.model.hosts.Agent;
 import jrun.model.hosts.Host;
 import jrun.model.request.JobRequest;
@@ -92,6 +93,17 @@ final class World {
     @Nullable
     NodeAssignment partOf(int agent) {
         return partOfAgent.get(agent);
+    }
+
+    /** The agents that have at least one such rank. */
+    List<Integer> agentsWith(IntPredicate rank) {
+        var agents = new ArrayList<Integer>();
+        for (NodeAssignment part : parts) {
+            if (part.ranks.stream().anyMatch(rank::test)) {
+                agents.add(part.agent.number());
+            }
+        }
+        return agents;
     }
 
     void update(RankView rank) {

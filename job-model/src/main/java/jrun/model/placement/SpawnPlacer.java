@@ -4,7 +4,8 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
+import java.util.Objects;
+import java.util.stream.Stream;
 import jrun.model.hosts.Agent;
 import jrun.model.hosts.Host;
 import jrun.model.hosts.HostList;
@@ -18,27 +19,40 @@ import org.jspecify.annotations.Nullable;
 public final class SpawnPlacer {
     private static final int MAX_RANKS = 1 << 20;
 
+    /** What a hostfile holds, or why it cannot be used. */
+    public record Hostfile(List<Slot> slots, @Nullable UsageException mistake) {}
+
     public record Placement(List<JobRequest.Program> programs, List<JobRequest.Rank> ranks) {}
 
     private final JobRequest job;
     private final List<Slot> slots;
     private final Map<String, String> environment;
-    private final Function<String, List<Slot>> hostfile;
+    private Map<String, Hostfile> hostfiles = Map.of();
     private int nextSlot;
 
     /** Made by the first spawn that needs it, as most jobs never spawn. */
     private @Nullable SpawnMap map;
 
-    /** {@code hostfile} reads one from its absolute path, and may throw {@link UsageException}. */
-    public SpawnPlacer(JobRequest request, Map<String, String> environment, Function<String, List<Slot>> hostfile) {
+    public SpawnPlacer(JobRequest request, Map<String, String> environment) {
         this.job = request;
         this.slots = request.slots();
         this.environment = environment;
-        this.hostfile = hostfile;
+
         nextSlot = request.ranks().size();
     }
 
-    public Placement place(SpawnRequest request, JobRequest.Program parent, Map<Host, Agent> agents) {
+    /** The files that have to be read before a spawn can be placed. */
+    public static List<String> hostfilesOf(SpawnRequest request, JobRequest.Program parent) {
+        return request.programs().stream()
+                .flatMap(program -> Stream.of("hostfile", "add-hostfile").map(program.info()::get))
+                .filter(Objects::nonNull)
+                .map(name -> resolve(parent.directory(), name))
+                .toList();
+    }
+
+    public Placement place(
+            SpawnRequest request, JobRequest.Program parent, Map<Host, Agent> agents, Map<String, Hostfile> files) {
+        hostfiles = files;
         var placement = new Placement(new ArrayList<>(), new ArrayList<>());
         for (SpawnRequest.Program program : request.programs()) {
             if (program.count() < 1 || program.count() > MAX_RANKS - placement.ranks.size()) {
@@ -99,7 +113,11 @@ public final class SpawnPlacer {
         var hosts = new HostList("the spawn's info");
         try {
             if (key.endsWith("file")) {
-                hosts.addAll(hostfile.apply(resolve(directory, value)));
+                Hostfile file = Objects.requireNonNull(hostfiles.get(resolve(directory, value)));
+                if (file.mistake != null) {
+                    throw file.mistake;
+                }
+                hosts.addAll(file.slots);
             } else {
                 hosts.addItems(value, Map.of());
             }

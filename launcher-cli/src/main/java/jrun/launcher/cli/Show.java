@@ -2,22 +2,22 @@ package jrun.launcher.cli;
 
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import jrun.agent.binding.Binder;
-import jrun.agent.binding.Share;
-import jrun.agent.binding.Topology;
+import jrun.agent.inspect.TopologyReader;
 import jrun.linux.Installation;
 import jrun.model.hosts.Host;
 import jrun.model.hosts.Slot;
+import jrun.model.placement.Binder;
+import jrun.model.placement.Share;
 import jrun.model.request.JobRequest;
 import jrun.model.request.JobRequest.Program;
 import jrun.model.text.ShellWords;
+import jrun.model.text.UsageException;
 import jrun.protocol.Binding;
 import jrun.protocol.HostRanges;
 
@@ -103,7 +103,7 @@ public final class Show {
 
     private void binding(Map<String, String> callers) {
         Binding binding = job.binding();
-        if (binding.unit() == Binding.Unit.NONE && binding.gpusPerRank() == 0) {
+        if (binding.isNone()) {
             line("Binding: none");
             return;
         }
@@ -115,20 +115,17 @@ public final class Show {
         environment.putAll(job.programs().getFirst().variables());
         environment.putAll(job.ranks().getFirst().slot().variables());
         try {
-            List<Share> shares = Binder.divide(binding, ranks.size(), Topology.ownCpus(), environment);
+            List<Share> shares =
+                    Binder.divide(binding, ranks.size(), TopologyReader.ofThisMachine(Map.of()), environment);
             for (int i = 0; i < shares.size(); i++) {
-                BitSet cpus = shares.get(i).cpus();
+                List<Integer> cpus = shares.get(i).cpus();
                 var devices = new HashMap<>(shares.get(i).variables());
                 devices.keySet().removeAll(Binder.ALREADY_BOUND.keySet());
                 line("  rank " + ranks.get(i)
-                        + (cpus == null
-                                ? ""
-                                : "  CPUs "
-                                        + HostRanges.numbers(
-                                                cpus.stream().boxed().toList()))
+                        + (cpus == null ? "" : "  CPUs " + HostRanges.numbers(cpus))
                         + assignments(devices));
             }
-        } catch (IllegalArgumentException | IOException e) {
+        } catch (UsageException | IOException e) {
             line("  an error: " + e.getMessage());
         }
     }

@@ -5,6 +5,7 @@ import java.util.function.Function;
 import jrun.bootstrap.caller.CallerProcess;
 import jrun.bootstrap.shell.RemoteCommand;
 import jrun.coordinator.job.Coordinator;
+import jrun.coordinator.resident.PoolLog;
 import jrun.coordinator.streams.Console;
 import jrun.launcher.cli.Command;
 import jrun.launcher.cli.Show;
@@ -85,9 +86,8 @@ public final class Commands {
             console.say("too many open files\nRaise the limit on them (ulimit -n), or use a smaller --fanout.");
             return Failure.CANNOT_LAUNCH;
         }
-        StackTraceElement[] stack = cause.getStackTrace();
-        console.say("internal error in build " + Installation.build() + ": " + cause
-                + (stack.length == 0 ? "" : " (" + stack[0] + ")"));
+        PoolLog.record(bug);
+        console.say(Installation.describeBug(cause));
         return Failure.CANNOT_LAUNCH;
     }
 }

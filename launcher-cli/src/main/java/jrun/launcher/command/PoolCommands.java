@@ -44,7 +44,7 @@ public final class PoolCommands implements CommandHandler {
         }
         boolean usesAgents =
                 command instanceof Command.Run || command instanceof Command.Up || command instanceof Command.Doctor;
-        if (!suits(command, pool, caller.caller()) || (usesAgents && !pool.enter())) {
+        if (!suits(command, pool, caller) || (usesAgents && !pool.enter())) {
             return null;
         }
         return new Accepted() {
@@ -76,10 +76,11 @@ public final class PoolCommands implements CommandHandler {
         return Commands.reportBug(console, bug);
     }
 
-    private static boolean suits(Command command, ResidentPool pool, Caller caller) {
+    private static boolean suits(Command command, ResidentPool pool, CallerProcess caller) {
         if (command instanceof Command.Run run && !run.show()) {
             return !run.cold()
-                    && !namesCallersDescriptor(run.job(), caller)
+                    && !namesCallersDescriptor(run.job(), caller.caller())
+                    && pool.canGrant(caller.attributes(), run.job().slots())
                     && (pool.hasAgents() ? pool.suits(run.access()) : run.keep() != null);
         } else if (command instanceof Command.Doctor doctor) {
             return pool.hasAgents() && pool.suits(doctor.access());

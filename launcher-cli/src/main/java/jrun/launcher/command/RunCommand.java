@@ -6,6 +6,7 @@ import java.util.List;
 import jrun.bootstrap.caller.CallerProcess;
 import jrun.coordinator.job.Coordinator;
 import jrun.coordinator.job.JobDriver;
+import jrun.coordinator.resident.PoolLog;
 import jrun.coordinator.streams.Console;
 import jrun.coordinator.streams.StderrTails;
 import jrun.coordinator.streams.WriteDeadline;
@@ -41,7 +42,7 @@ final class RunCommand {
         this.console = console;
         this.coordinator = coordinator;
         monitor = new JobMonitor(request, access, caller);
-        job = coordinator.newJob(request, access, caller, console, writeDeadline, monitor.tracer());
+        job = coordinator.newJob(request, access, caller, console, writeDeadline, monitor);
         monitor.attach(job);
     }
 
@@ -54,7 +55,7 @@ final class RunCommand {
         }
         try {
             console.onSignal(this::signalled);
-            job.output().open(() -> job.post(new Event.Begin()));
+            job.begin();
             coordinator.list(job);
             monitor.watch();
             List<Failure> failures = job.failures();
@@ -107,6 +108,9 @@ final class RunCommand {
     }
 
     private void report(Failure failure) {
+        if (failure instanceof Failure.Internal internal) {
+            PoolLog.record(internal.bug());
+        }
         StderrTails stderrTails = job.output().stderrTails();
         String report = FailureReport.of(failure, request.hostSource(), stderrTails);
         if (!report.isEmpty()) {

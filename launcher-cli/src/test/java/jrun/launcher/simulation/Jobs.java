@@ -7,7 +7,6 @@ import jrun.launcher.cli.Command;
 import jrun.launcher.cli.CommandLine;
 import jrun.model.lifecycle.Job;
 import jrun.model.lifecycle.JobSpecFactory;
-import jrun.model.placement.SpawnPlacer;
 import jrun.model.request.Caller;
 import jrun.protocol.CallerAttributes;
 
@@ -23,8 +22,7 @@ public final class Jobs {
         return new Job(
                 "id",
                 "secret",
-                new JobSpecFactory(run.job(), Map.of(), new CallerAttributes(0, -1, 0, 1024), false, List.of()),
-                new SpawnPlacer(run.job(), Map.of(), file -> List.of()),
+                new JobSpecFactory(run.job(), Map.of(), CallerAttributes.NONE, false, List.of()),
                 numbers);
     }
 }

@@ -25,14 +25,9 @@ class SpawnPlacerTest {
         launch("-H a:2,b:2,c:2 -n 1");
     }
 
-    /** A hostfile holds the hosts that its name lists. */
     private void launch(String options) {
         job = Jobs.parse(options + " ./app").job();
-        placer = new SpawnPlacer(job, Map.of("PATH", "/bin"), file -> {
-            var hosts = new HostList(file);
-            hosts.addItems(file.substring(file.lastIndexOf('/') + 1), Map.of());
-            return hosts.slots();
-        });
+        placer = new SpawnPlacer(job, Map.of("PATH", "/bin"));
     }
 
     private SpawnPlacer.Placement spawn(int count, String pairs) {
@@ -41,10 +36,19 @@ class SpawnPlacerTest {
             info.put(pair.split("=", 2)[0], pair.split("=", 2)[1]);
         }
         var program = new SpawnRequest.Program(List.of("./child"), count, info, Map.of());
-        return placer.place(
-                new SpawnRequest(0, 0, 0, List.of(program), null),
-                job.programs().getFirst(),
-                Map.of());
+        var request = new SpawnRequest(0, 0, 0, List.of(program), null);
+        var files = new HashMap<String, SpawnPlacer.Hostfile>();
+        for (String file : SpawnPlacer.hostfilesOf(request, job.programs().getFirst())) {
+            // A hostfile holds the hosts that its name lists.
+            var hosts = new HostList(file);
+            try {
+                hosts.addItems(file.substring(file.lastIndexOf('/') + 1), Map.of());
+                files.put(file, new SpawnPlacer.Hostfile(hosts.slots(), null));
+            } catch (UsageException mistake) {
+                files.put(file, new SpawnPlacer.Hostfile(List.of(), mistake));
+            }
+        }
+        return placer.place(request, job.programs().getFirst(), Map.of(), files);
     }
 
     private String hosts(int count, String pairs) {

@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
-import jrun.protocol.Binding;
 import jrun.protocol.CallerAttributes;
 import jrun.protocol.JobSpec;
 import jrun.protocol.Layout;
@@ -26,14 +25,13 @@ class CodecTest {
             "id",
             Layout.of(List.of("a", "b"), new int[] {0, 1, 0}, List.of(3)),
             1,
-            List.of(new JobSpec.Rank(1, 0, true, JobSpec.Wrapper.XTERM, Map.of())),
+            List.of(new JobSpec.Rank(1, 0, true, JobSpec.Wrapper.XTERM, Map.of(), null)),
             List.of(new JobSpec.Program(List.of("app", "", "\uDCFF"), "/", Map.of("A", "line\nline"), Map.of())),
             -1,
             null,
             new JobSpec.Settings(
-                    new CallerAttributes(18, -1, 0, 1024),
+                    CallerAttributes.NONE,
                     false,
-                    Binding.NONE,
                     PmiChoice.AUTO,
                     StdoutKind.AUTO,
                     false,

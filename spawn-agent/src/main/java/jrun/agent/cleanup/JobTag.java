@@ -5,7 +5,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import jrun.linux.Entropy;
-import jrun.linux.Fd;
 import jrun.linux.Limit;
 import jrun.linux.OsText;
 import jrun.linux.PidRange;
@@ -40,7 +39,7 @@ public record JobTag(long fileLocks, String jobId, long graceMillis) {
         return fileLocks + "@" + jobId + "@" + graceMillis;
     }
 
-    /** The living processes that bear the mark. */
+    /** The living processes that bear the tag. */
     public List<ProcessStat> processes(PidRange since) {
         // A daemon that forks and exits during the search would slip through, so those born meanwhile get a look too.
         PidRange meanwhile = PidRange.fromNow();
@@ -52,13 +51,7 @@ public record JobTag(long fileLocks, String jobId, long graceMillis) {
 
     /** Signals one process, unless its pid has meanwhile gone to a stranger. */
     public void signal(ProcessStat process, int signal) {
-        int pidfd = Pidfd.open(process.pid());
-        if (pidfd >= 0) {
-            if (isTagged(process.pid())) {
-                Pidfd.signal(pidfd, signal);
-            }
-            Fd.close(pidfd);
-        }
+        Pidfd.signalIf(process.pid(), () -> isTagged(process.pid()), signal);
     }
 
     /** The same for a signal that asks it to end, which a stopped process could not act on. */

@@ -4,6 +4,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import jrun.linux.Child;
+import jrun.linux.ChildAttributes;
 import jrun.linux.Fd;
 import jrun.linux.Installation;
 import jrun.linux.Limit;
@@ -13,7 +14,7 @@ import jrun.linux.Signals;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Ends the jobs of an agent that was killed. A shell, which costs far less than a second JVM, is told the marks of the
+ * Ends the jobs of an agent that was killed. A shell, which costs far less than a second JVM, is told the tags of the
  * running jobs over a pipe. If the pipe closes while there are any, it becomes a {@link Sweeper}.
  */
 public final class Watchdog {
@@ -26,8 +27,7 @@ public final class Watchdog {
 
     /** Call before the job's first process starts. */
     public void guard(JobTag tag) {
-        if (shell != null && shell.hasEnded()) {
-            shell.reap();
+        if (shell != null && shell.poll() != null) {
             Fd.close(pipe);
             shell = null;
         }
@@ -67,7 +67,7 @@ public final class Watchdog {
                     Proc.environment(),
                     "/",
                     new int[] {ends.read(), nothing, 2},
-                    Watchdog::dropOuterTag);
+                    withoutOuterTag());
             pipe = ends.write();
             return child;
         } catch (RuntimeException failure) {
@@ -80,9 +80,9 @@ public final class Watchdog {
     }
 
     /** If jrun itself runs as a rank, the sweep of that outer job must leave this watchdog to do its work. */
-    private static Runnable dropOuterTag() {
-        long outer = Limit.FILE_LOCKS.setSoft(Limit.UNLIMITED);
-        return () -> Limit.FILE_LOCKS.setSoft(outer);
+    private static ChildAttributes withoutOuterTag() {
+        long hard = Limit.FILE_LOCKS.hard();
+        return new ChildAttributes(null, null, List.of(new ChildAttributes.Bound(Limit.FILE_LOCKS, hard, hard)), null);
     }
 
     private void tell() {

@@ -63,6 +63,8 @@ public final class Inspector {
             case Question.Node(List<String> names) -> inBackground(reply, () -> new Reply.Node(NodeSurvey.take(names)));
             case Question.Program(JobSpec.Program program) ->
                 inBackground(reply, () -> ProgramSurvey.take(program, login));
+            case Question.Hardware() ->
+                inBackground(reply, () -> new Reply.Hardware(TopologyReader.ofThisMachine(login.environment())));
             case Question.Listen() -> inBackground(reply, () -> new Reply.Listen(Network.listen()));
             case Question.Dial(List<Question.Endpoint> endpoints) ->
                 inBackground(reply, () -> new Reply.Dial(Network.dial(endpoints)));

@@ -9,7 +9,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.locks.LockSupport;
-import jrun.linux.Fd;
+import java.util.function.BooleanSupplier;
 import jrun.linux.Pidfd;
 import jrun.linux.Proc;
 import jrun.linux.ProcessStat;
@@ -97,20 +97,19 @@ final class Stacks {
     }
 
     private static String trace(ProcessStat process, Tool tool, List<String> arguments, long millis) {
-        int pidfd = Pidfd.open(process.pid());
-        if (pidfd < 0) {
+        BooleanSupplier isAlive = () -> {
+            ProcessStat now = ProcessStat.read(process.pid());
+            return now != null && now.startTicks() == process.startTicks();
+        };
+        if (!isAlive.getAsBoolean()) {
             return "the process has ended";
         }
-        try {
-            Tool.Output output = tool.run(arguments, "/", millis);
-            // A debugger that is killed while it attaches leaves its SIGSTOP behind.
-            if (output.timedOut() && ProcessTable.activity(process) != RankActivity.State.STOPPED) {
-                Pidfd.signal(pidfd, Signals.CONT);
-            }
-            return output.timedOut() ? "it took too long" : output.text();
-        } finally {
-            Fd.close(pidfd);
+        Tool.Output output = tool.run(arguments, "/", millis);
+        // A debugger that is killed while it attaches leaves its SIGSTOP behind.
+        if (output.timedOut() && ProcessTable.activity(process) != RankActivity.State.STOPPED) {
+            Pidfd.signalIf(process.pid(), isAlive, Signals.CONT);
         }
+        return output.timedOut() ? "it took too long" : output.text();
     }
 
     private static String forbidden() {

@@ -1,8 +1,5 @@
 package jrun.agent.job;
 
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
@@ -10,6 +7,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import jrun.agent.cleanup.JobTag;
 import jrun.linux.Fd;
+import jrun.linux.FileAccess;
 import jrun.linux.PidRange;
 import jrun.linux.Proc;
 import jrun.linux.ProcessStat;
@@ -21,9 +19,6 @@ final class JobProcesses {
     private static final Set<String> TEXT_TOOLS = Set.of(
             "tee", "cat", "sed", "awk", "gawk", "mawk", "grep", "tr", "cut", "sort", "uniq", "ts", "gzip", "pigz",
             "bzip2", "xz", "zstd", "logger");
-
-    private static final int FILE_TYPE = 0xF000;
-    private static final int FIFO = 0x1000;
 
     final JobTag tag;
     private final PidRange newPids = PidRange.fromNow();
@@ -85,13 +80,7 @@ final class JobProcesses {
     }
 
     private boolean readsPipe(ProcessStat process) {
-        try {
-            return !stdinPipes.contains(Proc.link(stdinOf(process)))
-                    && Files.getAttribute(Path.of(stdinOf(process)), "unix:mode") instanceof Integer mode
-                    && (mode & FILE_TYPE) == FIFO;
-        } catch (IOException closedOrGone) {
-            return false;
-        }
+        return !stdinPipes.contains(Proc.link(stdinOf(process))) && FileAccess.isPipe(stdinOf(process));
     }
 
     private static String stdinOf(ProcessStat process) {

@@ -4,10 +4,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
-import jrun.agent.cleanup.Watchdog;
 import jrun.agent.inspect.Inspector;
 import jrun.agent.pmi.NodePmi;
+import jrun.agent.spawn.LinuxSpawner;
 import jrun.agent.spawn.NodeLogin;
+import jrun.agent.spawn.Spawner;
 import jrun.linux.EventLoop;
 import jrun.linux.Limit;
 import jrun.linux.Proc;
@@ -24,8 +25,12 @@ public final class NodeAgent {
     private boolean leaving;
 
     public NodeAgent(EventLoop loop, NodeLogin login, Consumer<FromAgent> coordinator) {
+        this(loop, login, new LinuxSpawner(), coordinator);
+    }
+
+    public NodeAgent(EventLoop loop, NodeLogin login, Spawner spawner, Consumer<FromAgent> coordinator) {
         this.coordinator = coordinator;
-        this.services = new NodeServices(loop, login, new NodePmi(loop), new Watchdog());
+        this.services = new NodeServices(loop, login, new NodePmi(loop), spawner);
         Limit.OPEN_FILES.setSoft(Limit.UNLIMITED);
     }
 
@@ -74,7 +79,7 @@ public final class NodeAgent {
 
     /** For when the loop has crashed: the watchdog ends whatever is still running. */
     public void abandon() {
-        services.watchdog().release();
+        services.spawner().close();
     }
 
     private void report(int world, FromAgent.JobEvent news) {
@@ -88,7 +93,7 @@ public final class NodeAgent {
     private void stopIfDone() {
         if (leaving && jobs.isEmpty()) {
             services.pmi().close();
-            services.watchdog().release();
+            services.spawner().close();
             services.loop().stop();
         }
     }

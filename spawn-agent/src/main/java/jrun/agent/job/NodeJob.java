@@ -14,13 +14,11 @@ import jrun.agent.inspect.JobView;
 import jrun.agent.pmi.JobPmi;
 import jrun.agent.pmi.PmiOwner;
 import jrun.agent.spawn.LaunchException;
-import jrun.agent.spawn.ResolvedProgram;
-import jrun.linux.Child;
+import jrun.agent.spawn.Worker;
 import jrun.linux.EventLoop;
 import jrun.linux.ExitStatus;
-import jrun.linux.Fd;
+import jrun.linux.Installation;
 import jrun.linux.OsText;
-import jrun.linux.Pidfd;
 import jrun.linux.Proc;
 import jrun.linux.ProcessStat;
 import jrun.linux.Signals;
@@ -33,7 +31,23 @@ import jrun.protocol.ToAgent;
 import org.jspecify.annotations.Nullable;
 
 /** This node's part of one job, from Prepare to Done. */
-public final class NodeJob implements PmiOwner {
+public final class NodeJob implements PmiOwner, RankStarter.Owner {
+    /** How long the end of a job waits for work that a file system may be holding up. */
+    private static final long WORKER_MILLIS = 1000;
+
+    /** A job whose own ending keeps failing cannot be cleaned up, and takes the agent with it. */
+    private static final int MOST_BUGS = 16;
+
+    private enum Stage {
+        PREPARING,
+        PREPARED,
+        REFUSED,
+        STARTING,
+        RUNNING,
+        FINISHING,
+        DONE
+    }
+
     private static final int LONGEST_COMMAND = 200;
 
     private final JobSpec spec;
@@ -51,13 +65,20 @@ public final class NodeJob implements PmiOwner {
 
     private List<PhaseChange> unsentChanges = new ArrayList<>();
 
-    private @Nullable Preloader preloader;
+    private final Worker worker;
+    private final JobSetup setup;
+
+    /**
+     * What the coordinator and the ranks say while ranks start waits, so that Started comes first and nobody is missed.
+     */
+    private final List<Runnable> held = new ArrayList<>();
+
+    private Stage stage = Stage.PREPARING;
+    private JobSetup.@Nullable Ready ready;
     private @Nullable RankStarter starter;
-    private @Nullable JobPmi pmi;
-    private boolean begun;
     private boolean ending;
-    private boolean done;
-    private boolean hasScratch;
+    private int bugs;
+    private volatile boolean hasScratch;
 
     public NodeJob(JobSpec spec, NodeServices services, Consumer<FromAgent.JobEvent> coordinator) {
         this.spec = spec;
@@ -65,6 +86,8 @@ public final class NodeJob implements PmiOwner {
         this.loop = services.loop();
         this.coordinator = coordinator;
         tag = JobTag.fresh(spec);
+        worker = new Worker(loop);
+        setup = new JobSetup(spec, services, tag, this);
         output = new JobOutput(
                 loop, spec.layout().nodes().size(), spec.layout().size() == 1, this::report, this::outputEnded);
         input = new JobInput(loop, spec.settings().sharedStdin(), this::report);
@@ -72,61 +95,22 @@ public final class NodeJob implements PmiOwner {
         boolean leaveChildren = spec.settings().leaveChildren();
         running = new RunningRanks(loop, processes, leaveChildren);
         stragglers = new Stragglers(loop, processes, output, leaveChildren, this::notice, this::finish);
-        singletons = new SingletonWatch(loop, processes, spec.layout().size(), this::notice);
+        singletons = new SingletonWatch(loop, worker, processes, spec.layout().size(), this::notice);
     }
 
     public void prepare() {
-        orRefuse(() -> {
-            services.watchdog().guard(tag);
-            if (spec.settings().preload().isEmpty()) {
-                getReady(spec.programs());
-                return;
-            }
-            try {
-                preloader = new Preloader(
-                        scratchDirectory().resolve("files"), spec.settings().preload());
-            } catch (IOException failure) {
-                throw new LaunchException(LaunchException.CANNOT_LAUNCH, String.valueOf(failure.getMessage()));
-            }
-            preload(new byte[0]);
+        loop.guard(this::failed, () -> {
+            services.spawner().guard(tag);
+            setup.watch(worker, text -> coordinator.accept(new FromAgent.Notice(text)));
+            advanceSetup(new byte[0]);
         });
     }
 
-    private void preload(byte[] bytes) {
-        Preloader files = preloader;
-        // It stays null after the last byte or a refusal.
-        preloader = null;
-        if (files != null) {
-            files.add(bytes);
-            if (files.isComplete()) {
-                getReady(spec.programs().stream().map(files::relocate).toList());
-            } else {
-                preloader = files;
-                report(new FromAgent.InputTaken(bytes.length));
-            }
-        }
-    }
-
-    private void getReady(List<JobSpec.Program> programs) {
-        starter = new RankStarter(spec, programs, services.login(), tag);
-        pmi = services.pmi().open(spec, this);
-        report(new FromAgent.Prepared());
-    }
-
-    public void obey(ToAgent.JobCommand order) {
-        switch (order) {
-            case ToAgent.Start() -> start();
-            case ToAgent.Input given -> input.add(given.bytes());
-            case ToAgent.Preload given -> orRefuse(() -> preload(given.bytes()));
-            case ToAgent.OutputTaken taken -> output.taken(taken.bytes());
-            case ToAgent.ContinueLine line -> output.continueLine(line.rank(), line.stderr());
-            case ToAgent.Signal forwarded -> running.forward(forwarded.signal());
-            case ToAgent.End end -> end(end.signal());
-            case ToAgent.Pmi carried -> {
-                if (pmi != null) {
-                    pmi.deliver(carried.message());
-                }
-            }
+    public void obey(ToAgent.JobCommand command) {
+        if (stage == Stage.STARTING && !(command instanceof ToAgent.End)) {
+            held.add(() -> obey(command));
+        } else if (stage.compareTo(Stage.FINISHING) < 0) {
+            loop.guard(this::failed, () -> perform(command));
         }
     }
 
@@ -134,15 +118,15 @@ public final class NodeJob implements PmiOwner {
     public void orphan() {
         output.taken(1L << 50);
         if (!ending) {
-            end(Signals.TERM);
+            obey(new ToAgent.End(Signals.TERM));
         }
-        loop.after(tag.graceMillis(), () -> end(Signals.KILL));
+        loop.after(tag.graceMillis(), () -> obey(new ToAgent.End(Signals.KILL)));
     }
 
     public JobView view() {
         var pids = new TreeMap<Integer, Integer>();
         running.list().forEach(rank -> pids.put(rank.spec.rank(), rank.process.pid()));
-        return new JobView(pids, () -> pmi == null ? Map.of() : pmi.keys());
+        return new JobView(pids, () -> ready == null ? Map.of() : pmi().keys());
     }
 
     @Override
@@ -157,7 +141,32 @@ public final class NodeJob implements PmiOwner {
     @Override
     public void report(FromAgent.JobEvent news) {
         sendChanges();
-        coordinator.accept(news);
+        send(news);
+    }
+
+    @Override
+    public Worker worker() {
+        return worker;
+    }
+
+    @Override
+    public void rankStarted(RunningRanks.Rank rank) {
+        running.add(rank);
+        rank.process.watch(loop, () -> reapIfEnded(rank));
+    }
+
+    @Override
+    public void startEnded(List<Integer> pids, @Nullable RuntimeException failure) {
+        stage = Stage.RUNNING;
+        setup.stopWatching();
+        coordinator.accept(new FromAgent.Started(pids));
+        held.forEach(Runnable::run);
+        held.clear();
+        if (failure != null) {
+            failed(failure);
+        }
+        singletons.start();
+        seeOffStragglersIfAllExited();
     }
 
     @Override
@@ -187,117 +196,108 @@ public final class NodeJob implements PmiOwner {
 
     private void sendChanges() {
         if (!unsentChanges.isEmpty()) {
-            coordinator.accept(new FromAgent.Progress(unsentChanges));
+            send(new FromAgent.Progress(unsentChanges));
             unsentChanges = new ArrayList<>();
         }
     }
 
-    private void orRefuse(Runnable step) {
-        try {
-            step.run();
-        } catch (LaunchException | SystemCallException failure) {
-            int status = failure instanceof LaunchException refusal ? refusal.status() : LaunchException.CANNOT_LAUNCH;
-            report(new FromAgent.Refused(status, String.valueOf(failure.getMessage())));
+    private void send(FromAgent.JobEvent news) {
+        if (stage == Stage.STARTING) {
+            held.add(() -> coordinator.accept(news));
+        } else if (stage != Stage.DONE) {
+            coordinator.accept(news);
+        }
+    }
+
+    private void perform(ToAgent.JobCommand command) {
+        switch (command) {
+            case ToAgent.Start() -> start();
+            case ToAgent.Input given -> input.add(given.bytes());
+            case ToAgent.Preload given -> {
+                if (given.bytes().length > 0) {
+                    advanceSetup(given.bytes());
+                }
+            }
+            case ToAgent.OutputTaken taken -> output.taken(taken.bytes());
+            case ToAgent.ContinueLine line -> output.continueLine(line.rank(), line.stderr());
+            case ToAgent.Signal forwarded -> running.forward(forwarded.signal());
+            case ToAgent.End end -> end(end.signal());
+            case ToAgent.Pmi carried -> {
+                if (ready != null) {
+                    pmi().deliver(carried.message());
+                }
+            }
+        }
+    }
+
+    /** Refuses the job. The coordinator then ends it, but after a bug that is not waited for. */
+    private void failed(RuntimeException failure) {
+        boolean isBug = !(failure instanceof LaunchException || failure instanceof SystemCallException);
+        if (isBug && ++bugs > MOST_BUGS) {
+            throw failure;
+        }
+        stage = stage == Stage.PREPARING ? Stage.REFUSED : stage;
+        if (bugs <= 1) {
+            report(new FromAgent.Refused(
+                    failure instanceof LaunchException refusal ? refusal.status() : LaunchException.CANNOT_LAUNCH,
+                    isBug
+                            ? "the agent had an " + Installation.describeBug(failure)
+                            : String.valueOf(failure.getMessage())));
+        }
+        if (stage == Stage.FINISHING) {
+            done();
+        } else if (isBug || stage == Stage.STARTING) {
+            loop.after(0, () -> obey(new ToAgent.End(Signals.KILL)));
+        }
+    }
+
+    private void advanceSetup(byte[] bytes) {
+        if (stage == Stage.PREPARING) {
+            worker.run(() -> setup.advance(bytes), result -> {
+                if (stage == Stage.PREPARING) {
+                    ready = result.get().orElse(null);
+                    stage = ready == null ? stage : Stage.PREPARED;
+                    report(ready == null ? new FromAgent.InputTaken(bytes.length) : new FromAgent.Prepared());
+                }
+            });
         }
     }
 
     private void start() {
-        if (begun) {
-            return;
+        if (stage == Stage.PREPARED) {
+            stage = Stage.STARTING;
+            var streams = new RankStarter.JobStreams(input, output, processes);
+            starter = new RankStarter(spec, loop, worker, plan(), pmi(), streams, this);
+            starter.advance();
         }
-        begun = true;
-        singletons.start();
-        var pids = new ArrayList<Integer>();
-        orRefuse(() -> {
-            try {
-                for (int localRank = 0; localRank < spec.ranks().size(); localRank++) {
-                    pids.add(startRank(localRank));
-                }
-            } finally {
-                report(new FromAgent.Started(pids));
-            }
-        });
-        seeOffStragglersIfAllExited();
-    }
-
-    private int startRank(int localRank) {
-        JobSpec.Rank rank = spec.ranks().get(localRank);
-        ResolvedProgram program = Objects.requireNonNull(starter).numberedCommand(localRank);
-        Map<String, String> environment = program.environment();
-        var inherited = new ArrayList<Integer>();
-        try {
-            inherited.add(stdinOf(rank));
-            var streams = new ArrayList<JobOutput.Stream>();
-            for (boolean stderr : new boolean[] {false, true}) {
-                Fd.Pair pipe = stderr ? Fd.pipe() : starter.stdout(rank).open(environment);
-                inherited.add(pipe.write());
-                streams.add(output.carry(rank.rank(), stderr, pipe.read()));
-            }
-            int pmiFd = Objects.requireNonNull(pmi).connect(rank.rank(), environment);
-            if (pmiFd >= 0) {
-                inherited.add(pmiFd);
-            }
-            int[] descriptors = new int[inherited.size()];
-            for (int i = 0; i < descriptors.length; i++) {
-                descriptors[i] = inherited.get(i);
-            }
-            Child process = starter.start(localRank, program, descriptors);
-            watch(new RunningRanks.Rank(rank, process, Pidfd.open(process.pid()), streams));
-            return process.pid();
-        } finally {
-            inherited.forEach(Fd::close);
-        }
-    }
-
-    private int stdinOf(JobSpec.Rank rank) {
-        if (!rank.readsStdin()) {
-            return Fd.openNull();
-        }
-        Fd.Pair pipe = Fd.pipe();
-        input.feed(rank.rank(), pipe.write());
-        processes.addStdin(pipe.read());
-        return pipe.read();
-    }
-
-    private void watch(RunningRanks.Rank rank) {
-        if (rank.pidfd < 0) {
-            rank.process.signal(Signals.KILL);
-            rank.process.reap();
-            throw new SystemCallException("pidfd_open (Linux 5.3 or later)", -rank.pidfd);
-        }
-        running.add(rank);
-        loop.onReadable(rank.pidfd, () -> reapIfEnded(rank));
     }
 
     private void reapIfEnded(RunningRanks.Rank rank) {
-        if (!rank.process.hasEnded()) {
+        ExitStatus status = rank.process.poll();
+        if (status == null || !running.remove(rank)) {
             return;
         }
-        ExitStatus status = rank.process.await();
-        rank.process.reap();
-        loop.close(rank.pidfd);
-        running.remove(rank);
         int number = rank.spec.rank();
-        Objects.requireNonNull(pmi).exited(number, status.shellCode() == 0);
+        pmi().exited(number, status.shellCode() == 0);
         rank.streams.forEach(JobOutput.Stream::catchUp);
         input.exited(number);
         if (status.shellCode() == 0) {
-            singletons.rankSucceeded(
-                    Objects.requireNonNull(starter).stdout(rank.spec).command());
+            singletons.rankSucceeded(plan().stdout(rank.spec).command());
         }
         boolean outOfMemory = status.signal() == Signals.KILL
                 && !Proc.field(OsText.decode(vmstatAtStart), "oom_kill ")
                         .equals(Proc.field(Proc.text("/proc/vmstat"), "oom_kill "));
-        report(new FromAgent.Exited(number, status, rank.provoked, outOfMemory, pmi.nanosSinceHangUp(number)));
+        report(new FromAgent.Exited(number, status, rank.provoked, outOfMemory, pmi().nanosSinceHangUp(number)));
         seeOffStragglersIfAllExited();
     }
 
     private void end(int signal) {
+        if (starter != null) {
+            starter.stop(null);
+        }
         // A rank that has already ended did so by itself, and may be the first cause.
         running.list().forEach(this::reapIfEnded);
-        if (done) {
-            return;
-        } else if (!begun) {
+        if (stage != Stage.RUNNING) {
             finish();
             return;
         }
@@ -307,13 +307,13 @@ public final class NodeJob implements PmiOwner {
         if (signal == Signals.KILL) {
             running.kill();
         } else {
-            running.askToEnd(signal, rank -> Objects.requireNonNull(pmi).nanosSinceHangUp(rank.spec.rank()) > 0);
+            running.askToEnd(signal, rank -> pmi().nanosSinceHangUp(rank.spec.rank()) > 0);
         }
         stragglers.jobIsEnding(signal, running.groups());
     }
 
     private void seeOffStragglersIfAllExited() {
-        if (running.isEmpty()) {
+        if (running.isEmpty() && stage == Stage.RUNNING) {
             stragglers.begin();
         }
     }
@@ -323,19 +323,50 @@ public final class NodeJob implements PmiOwner {
     }
 
     private void finish() {
-        begun = true;
-        done = true;
-        preloader = null;
+        if (stage.compareTo(Stage.FINISHING) >= 0) {
+            return;
+        }
+        stage = Stage.FINISHING;
+        setup.stopWatching();
         singletons.stop();
         output.close();
         input.close();
-        if (pmi != null) {
-            pmi.close();
+        if (ready == null) {
+            removeFiles();
+        } else {
+            pmi().close(this::removeFiles);
         }
-        if (hasScratch) {
-            Scratch.remove(tag);
+    }
+
+    private void removeFiles() {
+        if (worker.isBusy()) {
+            loop.after(WORKER_MILLIS, this::done);
+        } else if (!hasScratch) {
+            done();
+            return;
         }
-        services.watchdog().forget(tag);
-        report(new FromAgent.Done());
+        worker.run(
+                () -> {
+                    Scratch.remove(tag);
+                    return tag;
+                },
+                _ -> done());
+    }
+
+    private void done() {
+        if (stage != Stage.DONE) {
+            services.spawner().forget(tag);
+            sendChanges();
+            stage = Stage.DONE;
+            coordinator.accept(new FromAgent.Done());
+        }
+    }
+
+    private RankPlan plan() {
+        return Objects.requireNonNull(ready).plan();
+    }
+
+    private JobPmi pmi() {
+        return Objects.requireNonNull(ready).pmi();
     }
 }

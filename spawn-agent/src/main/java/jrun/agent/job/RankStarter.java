@@ -1,199 +1,150 @@
 package jrun.agent.job;
 
-import java.io.FileInputStream;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.BitSet;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import jrun.agent.binding.Binder;
-import jrun.agent.binding.Share;
-import jrun.agent.cleanup.JobTag;
-import jrun.agent.spawn.CommandScan;
+import java.util.Optional;
+import jrun.agent.pmi.JobPmi;
 import jrun.agent.spawn.LaunchException;
-import jrun.agent.spawn.NodeLogin;
-import jrun.agent.spawn.Programs;
 import jrun.agent.spawn.ResolvedProgram;
-import jrun.agent.spawn.Wrappers;
-import jrun.linux.Affinity;
-import jrun.linux.Child;
-import jrun.linux.Libc;
-import jrun.linux.Limit;
-import jrun.linux.Proc;
+import jrun.agent.spawn.Worker;
+import jrun.linux.ChildProcess;
+import jrun.linux.EventLoop;
+import jrun.linux.Fd;
+import jrun.linux.Signals;
 import jrun.linux.SystemCallException;
-import jrun.protocol.Binding;
 import jrun.protocol.JobSpec;
 import org.jspecify.annotations.Nullable;
 
-/** Works out how each of the node's ranks is to start, refusing what cannot work, and then starts them. */
+/** Starts the node's ranks in order. The loop makes a rank's descriptors while the worker starts the one before. */
 final class RankStarter {
-    /** stdin, stdout, stderr, PMI and a pidfd. */
-    private static final int DESCRIPTORS_PER_RANK = 5;
+    /** Ranks that wait for the worker hold twice the descriptors. */
+    private static final int MOST_WAITING = 4;
 
-    private static final int SPARE_DESCRIPTORS = 32;
-    private static final int ENOENT = 2;
-    private static final int ENOEXEC = 8;
-    private static final int EACCES = 13;
+    /** What the starter needs from its job, and tells it. */
+    interface Owner {
+        void rankStarted(RunningRanks.Rank rank);
+
+        /** The last call. There are fewer pids than ranks if the starter was stopped, or has failed. */
+        void startEnded(List<Integer> pids, @Nullable RuntimeException failure);
+    }
 
     private final JobSpec spec;
-    private final SpawnAttributes attributes;
-    private final NodeLogin login;
-    private final List<JobSpec.Program> unresolved;
-    private final Map<Integer, String> paths = new HashMap<>();
-    private final Map<Integer, RankStdout> stdouts = new HashMap<>();
-    private final @Nullable List<Share> shares;
+    private final EventLoop loop;
+    private final Worker worker;
+    private final RankPlan plan;
+    private final JobPmi pmi;
+    private final JobStreams streams;
+    private final Owner owner;
+    private final List<Integer> pids = new ArrayList<>();
+    private int next;
+    private volatile boolean stopped;
 
-    RankStarter(JobSpec spec, List<JobSpec.Program> unresolved, NodeLogin login, JobTag tag) {
+    /** What the ranks' descriptors are joined to. */
+    record JobStreams(JobInput input, JobOutput output, JobProcesses processes) {}
+
+    RankStarter(
+            JobSpec spec, EventLoop loop, Worker worker, RankPlan plan, JobPmi pmi, JobStreams streams, Owner owner) {
         this.spec = spec;
-        attributes = new SpawnAttributes(spec.settings().attributes(), login, tag);
-        this.login = login;
-        this.unresolved = unresolved;
-        for (JobSpec.Rank rank : spec.ranks()) {
-            if (!paths.containsKey(rank.program())) {
-                ResolvedProgram program = Programs.resolve(
-                        unresolved.get(rank.program()), login, spec.settings().loginWins());
-                paths.put(rank.program(), program.path());
-                stdouts.put(rank.program(), new RankStdout(spec.settings().stdout(), new CommandScan(program)));
-            }
-            if (rank.wrapper() != JobSpec.Wrapper.NONE) {
-                // It refuses if the node lacks a tool.
-                command(rank);
-            }
-        }
-        requireDescriptors();
-        shares = divideNode();
+        this.loop = loop;
+        this.worker = worker;
+        this.plan = plan;
+        this.pmi = pmi;
+        this.streams = streams;
+        this.owner = owner;
     }
 
-    RankStdout stdout(JobSpec.Rank rank) {
-        return Objects.requireNonNull(stdouts.get(rank.program()));
-    }
-
-    /** Made anew for each rank, because thousands of programs cannot each keep a copy of the environment. */
-    private ResolvedProgram command(JobSpec.Rank rank) {
-        JobSpec.Program program = unresolved.get(rank.program());
-        Map<String, String> environment =
-                Programs.environment(program, login, spec.settings().loginWins());
-        environment.putAll(rank.variables());
-        String path = Objects.requireNonNull(paths.get(rank.program()));
-        return Wrappers.wrap(
-                new ResolvedProgram(path, program.command(), program.directory(), environment), rank.wrapper());
-    }
-
-    /** The same with the variables that tell the rank its place. */
-    ResolvedProgram numberedCommand(int localRank) {
-        JobSpec.Rank rank = spec.ranks().get(localRank);
-        ResolvedProgram program = command(rank);
-        Map<String, String> environment = program.environment();
-        if (shares != null) {
-            environment.putAll(shares.get(localRank).variables());
-        }
-        for (String prefix : List.of("JRUN_", "MV2_COMM_WORLD_")) {
-            environment.put(prefix + "RANK", Integer.toString(rank.rank()));
-            environment.put(prefix + "SIZE", Integer.toString(spec.layout().size()));
-            environment.put(prefix + "LOCAL_RANK", Integer.toString(localRank));
-            environment.put(prefix + "LOCAL_SIZE", Integer.toString(spec.ranks().size()));
-        }
-        environment.put("MPI_LOCALRANKID", Integer.toString(localRank));
-        environment.put("MPI_LOCALNRANKS", Integer.toString(spec.ranks().size()));
-        environment.put("JRUN_JOB_ID", spec.id());
-        return program;
-    }
-
-    Child start(int localRank, ResolvedProgram program, int[] descriptors) {
-        BitSet cpus = shares == null ? null : shares.get(localRank).cpus();
-        String path = program.path();
-        List<String> argv = program.command();
-        while (true) {
-            try {
-                return Child.start(
-                        path,
-                        argv,
-                        program.environment(),
-                        program.directory(),
-                        descriptors,
-                        () -> attributes.assume(cpus));
-            } catch (SystemCallException failure) {
-                if (failure.errno() == ENOEXEC && path.equals(program.path()) && isText(path)) {
-                    // A script with no #! line is a shell script, as it is to a shell.
-                    argv = new ArrayList<>(argv);
-                    argv.set(0, path);
-                    argv.addFirst("sh");
-                    path = "/bin/sh";
-                } else if (failure.errno() != Libc.EAGAIN || !raiseProcessLimit()) {
-                    throw refusal(program, failure, localRank);
-                }
-            }
-        }
-    }
-
-    private static boolean raiseProcessLimit() {
-        return Limit.PROCESSES.setSoft(Limit.UNLIMITED) != Limit.PROCESSES.hard();
-    }
-
-    private static boolean isText(String path) {
-        try (var in = new FileInputStream(path)) {
-            byte[] head = in.readNBytes(80);
-            Arrays.sort(head);
-            return Arrays.binarySearch(head, (byte) 0) < 0;
-        } catch (IOException unreadable) {
-            return false;
-        }
-    }
-
-    private LaunchException refusal(ResolvedProgram program, SystemCallException failure, int started) {
-        String cannot = "cannot run " + program.command().getFirst() + ": ";
-        return switch (failure.errno()) {
-            case ENOENT ->
-                new LaunchException(
-                        LaunchException.NOT_FOUND,
-                        cannot + "its interpreter was not found\nCheck its #! line, also for a CRLF line end.");
-            case ENOEXEC ->
-                new LaunchException(
-                        LaunchException.NOT_EXECUTABLE, cannot + "it is not a program for this kind of machine");
-            case EACCES -> new LaunchException(LaunchException.NOT_EXECUTABLE, cannot + failure.reason());
-            case Libc.EAGAIN -> {
-                long limit = Limit.PROCESSES.hard();
-                int missing = spec.ranks().size() - started;
-                yield new LaunchException(
-                        LaunchException.CANNOT_LAUNCH,
-                        "too few processes are allowed for " + spec.ranks().size() + " ranks: " + missing
-                                + " more are needed\n"
-                                + (limit == Limit.UNLIMITED
-                                        ? "Raise the cgroup's pids.max."
-                                        : "Raise the hard limit (ulimit -Hu) from " + limit + " to at least "
-                                                + (limit + missing) + ", and the cgroup's pids.max if it has one."));
-            }
-            default -> new LaunchException(LaunchException.CANNOT_LAUNCH, cannot + failure.reason());
-        };
-    }
-
-    private void requireDescriptors() {
-        int open = Proc.list("/proc/self/fd").size();
-        long needed = open
-                + SPARE_DESCRIPTORS
-                + (long) DESCRIPTORS_PER_RANK * spec.ranks().size();
-        long limit = Limit.OPEN_FILES.hard();
-        if (needed > limit) {
-            throw new LaunchException(
-                    LaunchException.CANNOT_LAUNCH,
-                    "the ranks need " + needed + " file descriptors, and the hard limit is " + limit
-                            + "\nRaise it (ulimit -Hn), or run fewer ranks on each host.");
-        }
-    }
-
-    private @Nullable List<Share> divideNode() {
-        Binding binding = spec.settings().binding();
-        if (binding.unit() == Binding.Unit.NONE && binding.gpusPerRank() == 0) {
-            return null;
-        }
-        Map<String, String> environment = command(spec.ranks().getFirst()).environment();
+    void advance() {
         try {
-            return Binder.divide(binding, spec.ranks().size(), Affinity.get(), environment);
-        } catch (IllegalArgumentException impossible) {
-            throw new LaunchException(LaunchException.CANNOT_LAUNCH, String.valueOf(impossible.getMessage()));
+            while (!stopped && next < spec.ranks().size() && next - pids.size() < MOST_WAITING) {
+                submit(next++);
+            }
+        } catch (SystemCallException failure) {
+            stop(failure);
+        }
+    }
+
+    /** It does not wait for a start that is under way, which a file system may hold up for ever. */
+    void stop(@Nullable RuntimeException failure) {
+        if (!stopped) {
+            stopped = true;
+            owner.startEnded(pids, failure);
+        }
+    }
+
+    private void submit(int localRank) {
+        JobSpec.Rank rank = spec.ranks().get(localRank);
+        ResolvedProgram program = plan.numberedCommand(localRank);
+        var outputs = new ArrayList<JobOutput.Stream>();
+        int[] descriptors = connect(rank, program.environment(), outputs);
+        worker.run(
+                () -> {
+                    try {
+                        return stopped
+                                ? Optional.<ChildProcess>empty()
+                                : Optional.of(plan.start(localRank, program, descriptors));
+                    } finally {
+                        close(descriptors, descriptors.length);
+                    }
+                },
+                result -> {
+                    try {
+                        result.get().ifPresent(process -> started(new RunningRanks.Rank(rank, process, outputs)));
+                    } catch (LaunchException failure) {
+                        stop(failure);
+                    }
+                });
+    }
+
+    private void started(RunningRanks.Rank rank) {
+        if (stopped) {
+            rank.process.signal(Signals.KILL);
+            rank.process.watch(loop, rank.process::poll);
+            return;
+        }
+        pids.add(rank.process.pid());
+        owner.rankStarted(rank);
+        if (pids.size() == spec.ranks().size()) {
+            stop(null);
+        } else {
+            advance();
+        }
+    }
+
+    /** Gives the rank's ends of stdin, stdout, stderr and perhaps PMI. */
+    private int[] connect(JobSpec.Rank rank, Map<String, String> environment, List<JobOutput.Stream> outputs) {
+        int[] ends = new int[4];
+        int count = 0;
+        try {
+            ends[count] = stdinOf(rank);
+            for (count = 1; count < 3; count++) {
+                boolean stderr = count == 2;
+                Fd.Pair pipe = stderr ? Fd.pipe() : plan.stdout(rank).open(environment);
+                ends[count] = pipe.write();
+                outputs.add(streams.output.carry(rank.rank(), stderr, pipe.read()));
+            }
+            ends[count] = pmi.connect(rank.rank(), environment);
+            return ends[count] < 0 ? Arrays.copyOf(ends, count) : ends;
+        } catch (RuntimeException failure) {
+            close(ends, count);
+            throw failure;
+        }
+    }
+
+    private int stdinOf(JobSpec.Rank rank) {
+        if (!rank.readsStdin()) {
+            return Fd.openNull();
+        }
+        Fd.Pair pipe = Fd.pipe();
+        streams.input.feed(rank.rank(), pipe.write());
+        streams.processes.addStdin(pipe.read());
+        return pipe.read();
+    }
+
+    private static void close(int[] descriptors, int count) {
+        for (int i = 0; i < count; i++) {
+            Fd.close(descriptors[i]);
         }
     }
 }

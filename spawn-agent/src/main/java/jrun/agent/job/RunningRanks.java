@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
-import jrun.linux.Child;
+import jrun.linux.ChildProcess;
 import jrun.linux.EventLoop;
 import jrun.linux.ProcessStat;
 import jrun.linux.Signals;
@@ -20,15 +20,14 @@ final class RunningRanks {
     /** One rank. It leads a session and a process group. */
     static final class Rank {
         final JobSpec.Rank spec;
-        final Child process;
-        final int pidfd;
+        final ChildProcess process;
         final List<JobOutput.Stream> streams;
         boolean provoked;
 
-        Rank(JobSpec.Rank spec, Child process, int pidfd, List<JobOutput.Stream> streams) {
+        Rank(JobSpec.Rank spec, ChildProcess process, List<JobOutput.Stream> streams) {
             this.spec = spec;
             this.process = process;
-            this.pidfd = pidfd;
+
             this.streams = streams;
         }
 
@@ -55,8 +54,9 @@ final class RunningRanks {
         groups.add(rank.process.pid());
     }
 
-    void remove(Rank rank) {
-        byPid.remove(rank.process.pid());
+    /** False if it has been removed before. */
+    boolean remove(Rank rank) {
+        return byPid.remove(rank.process.pid(), rank);
     }
 
     boolean isEmpty() {

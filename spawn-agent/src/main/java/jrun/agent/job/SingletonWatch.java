@@ -1,8 +1,8 @@
 package jrun.agent.job;
 
-import java.util.List;
 import java.util.function.Consumer;
 import jrun.agent.spawn.CommandScan;
+import jrun.agent.spawn.Worker;
 import jrun.linux.EventLoop;
 import jrun.linux.ProcessStat;
 import jrun.pmi.node.PmiProtocolException;
@@ -20,14 +20,16 @@ final class SingletonWatch {
                     + " sudo, ssh and containers with a clean environment remove. Pass them on, or use -envnone in place of env -i.";
 
     private final EventLoop loop;
+    private final Worker worker;
     private final JobProcesses processes;
     private final Consumer<String> notify;
     private EventLoop.@Nullable Timer timer;
     private boolean settled;
 
     /** In a job of one rank, running alone is right. */
-    SingletonWatch(EventLoop loop, JobProcesses processes, int jobSize, Consumer<String> notify) {
+    SingletonWatch(EventLoop loop, Worker worker, JobProcesses processes, int jobSize, Consumer<String> notify) {
         this.loop = loop;
+        this.worker = worker;
         this.processes = processes;
         this.notify = notify;
         settled = jobSize == 1;
@@ -59,14 +61,19 @@ final class SingletonWatch {
         timer = settled || millis > LAST_LOOK_MILLIS ? null : loop.after(millis, () -> look(millis));
     }
 
+    /** Reading a process's memory map waits for any page that it is loading from a file server. */
     private void look(long waited) {
-        List<ProcessStat> cutOff =
-                processes.living().stream().filter(SingletonWatch::isCutOff).toList();
-        if (!cutOff.isEmpty()) {
-            say("the MPI program " + JobProcesses.names(cutOff)
-                    + " never reached jrun, so each copy runs alone as rank 0 of 1");
-        }
-        lookAfter(2 * waited);
+        worker.run(
+                () -> processes.living().stream()
+                        .filter(SingletonWatch::isCutOff)
+                        .toList(),
+                cutOff -> {
+                    if (!settled && !cutOff.get().isEmpty()) {
+                        say("the MPI program " + JobProcesses.names(cutOff.get())
+                                + " never reached jrun, so each copy runs alone as rank 0 of 1");
+                    }
+                    lookAfter(2 * waited);
+                });
     }
 
     /** A process that is exiting shows no variables either, so MPI has to be there before and after. */

@@ -22,6 +22,6 @@ public interface JobPmi {
     /** The published keys that this node knows, for {@code jrun status --kvs}. */
     Map<String, String> keys();
 
-    /** Releases everything. No rank is running, and some may never have started. */
-    void close();
+    /** Releases everything, and then runs {@code closed}. No rank is running, and some may never have started. */
+    void close(Runnable closed);
 }

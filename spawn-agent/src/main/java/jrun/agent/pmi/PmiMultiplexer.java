@@ -63,9 +63,9 @@ final class PmiMultiplexer implements JobPmi {
     }
 
     @Override
-    public void close() {
+    public void close(Runnable closed) {
         wire.close();
-        pmix.close();
+        pmix.close(closed);
     }
 
     private static String scratchOf(PmiOwner owner) {

@@ -2,13 +2,16 @@ package jrun.agent.pmi;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import jrun.agent.spawn.Worker;
 import jrun.pmi.node.ServerOwner;
 import jrun.protocol.FromAgent;
 import org.jspecify.annotations.Nullable;
 
 /** What a job's PMI service needs from the job. Call it on the agent's loop. */
 public interface PmiOwner extends ServerOwner {
-    /** A private directory on this node, made at the first call and removed when the job ends in any way. */
+    Worker worker();
+
+    /** A private directory on this node, made at the first call and removed when the job ends. It is for the worker. */
     Path scratchDirectory() throws IOException;
 
     /**

@@ -12,7 +12,6 @@ import jrun.pmi.node.HubLink;
 import jrun.pmi.node.ServerOwner;
 import jrun.pmi.pmix.Libpmix;
 import jrun.pmi.pmix.PmixServer;
-import jrun.protocol.Binding;
 import jrun.protocol.CallerAttributes;
 import jrun.protocol.FromAgent;
 import jrun.protocol.JobSpec;
@@ -122,14 +121,13 @@ public final class PmixMain implements ServerOwner {
                 "rehearsal",
                 Layout.of(List.of("localhost"), new int[1], List.of(1)),
                 0,
-                List.of(new JobSpec.Rank(0, 0, false, JobSpec.Wrapper.NONE, Map.of())),
+                List.of(new JobSpec.Rank(0, 0, false, JobSpec.Wrapper.NONE, Map.of(), null)),
                 List.of(new JobSpec.Program(List.of("true"), "/", Map.of(), Map.of())),
                 1,
                 null,
                 new JobSpec.Settings(
-                        new CallerAttributes(0, 0, 0, 0),
+                        CallerAttributes.NONE,
                         false,
-                        Binding.NONE,
                         pmi,
                         StdoutKind.AUTO,
                         false,

@@ -3,6 +3,7 @@ package jrun.agent.pmi;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Consumer;
 import jrun.linux.Child;
 import jrun.linux.EventLoop;
@@ -10,21 +11,18 @@ import jrun.linux.ExitStatus;
 import jrun.linux.Fd;
 import jrun.linux.FdReader;
 import jrun.linux.Installation;
-import jrun.linux.Libc;
-import jrun.linux.NativeBuffer;
 import jrun.linux.OsText;
-import jrun.linux.Pidfd;
 import jrun.linux.Signals;
 import jrun.linux.Sockets;
 import jrun.linux.SystemCallException;
 import jrun.pmi.node.PmiProtocolException;
 import jrun.pmi.pmix.PmixServer;
+import org.jspecify.annotations.Nullable;
 
 /** The agent's handle on a {@link PmixMain}. */
 final class PmixProcess implements FdReader.Sink {
     private static final int EXIT_MILLIS = 1000;
     private static final int KEPT_OUTPUT = 600;
-    private static final short POLLIN = 1;
 
     private final EventLoop loop;
     private final Child child;
@@ -32,6 +30,9 @@ final class PmixProcess implements FdReader.Sink {
     private final int outputFd;
     private final FdReader outputReader;
     private String output = "";
+    private @Nullable Runnable onClosed;
+    private EventLoop.@Nullable Timer killer;
+    private boolean exited;
 
     /** {@code onLost} hears how the process ended, if it does so unasked. */
     PmixProcess(
@@ -59,10 +60,11 @@ final class PmixProcess implements FdReader.Sink {
         Fd.makeNonBlocking(outputFd);
         Fd.makeNonBlocking(link.read());
         outputReader = new FdReader(loop, outputFd, this);
-        channel = new PmixChannel(loop, link.read(), onMessage, () -> onLost.accept(describeEnd()));
+        channel = new PmixChannel(loop, link.read(), onMessage, this::killIfSlow);
+        child.watch(loop, () -> exited(onLost));
     }
 
-    /** Of a rank's variables, the host gets those that decide how libpmix loads and behaves. */
+    /** Of a rank's variables, the server gets those that decide how libpmix loads and behaves. */
     static Map<String, String> environment(Map<String, String> ofRank, String directory) {
         var environment = new HashMap<String, String>();
         ofRank.forEach((name, value) -> {
@@ -94,13 +96,15 @@ final class PmixProcess implements FdReader.Sink {
         return channel;
     }
 
-    /** Waits the few milliseconds in which libpmix removes its files. */
-    void close() {
+    /** {@code closed} runs after the few milliseconds in which libpmix removes its files. */
+    void close(Runnable closed) {
         channel.close();
-        awaitEnd();
-        child.reap();
-        outputReader.stop();
-        loop.close(outputFd);
+        onClosed = closed;
+        if (exited) {
+            closed.run();
+        } else {
+            killIfSlow();
+        }
     }
 
     @Override
@@ -113,25 +117,32 @@ final class PmixProcess implements FdReader.Sink {
         // The channel tells of the end.
     }
 
-    private String describeEnd() {
-        ExitStatus status = awaitEnd();
+    private void killIfSlow() {
+        if (killer == null && !exited) {
+            killer = loop.after(EXIT_MILLIS, () -> child.signal(Signals.KILL));
+        }
+    }
+
+    private void exited(Consumer<String> onLost) {
+        exited = true;
+        if (killer != null) {
+            killer.cancel();
+        }
         outputReader.drain();
+        outputReader.stop();
+        loop.close(outputFd);
+        if (onClosed != null) {
+            onClosed.run();
+        } else {
+            channel.drain();
+            onLost.accept(describe(Objects.requireNonNull(child.poll())));
+        }
+    }
+
+    private String describe(ExitStatus status) {
         return (status.signal() != 0 ? "died of signal " + status.signal() : "exited with " + status.code())
                 + (output.isBlank()
                         ? ""
                         : ": " + PmiProtocolException.printable(output.strip().replace('\n', ' ')));
-    }
-
-    private ExitStatus awaitEnd() {
-        int pidfd = Pidfd.open(child.pid());
-        if (pidfd >= 0) {
-            try (var watched = new NativeBuffer(8)) {
-                watched.bytes().putInt(pidfd).putShort(POLLIN);
-                Libc.call("poll", watched.address(), 1, EXIT_MILLIS);
-            }
-            Fd.close(pidfd);
-        }
-        child.signal(Signals.KILL);
-        return child.await();
     }
 }

@@ -3,6 +3,7 @@ package jrun.agent.pmi;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Supplier;
 import jrun.agent.spawn.LaunchException;
 import jrun.linux.EventLoop;
 import jrun.linux.Fd;
@@ -29,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Offers PMIx to a job's ranks at the cost of one listening socket. The first rank to connect starts a {@link
- * PmixHost}, and connections are relayed to the libpmix in it.
+ * PmixMain}, and connections are relayed to the libpmix in it.
  */
 final class PmixService {
     private static final long RETRY_MILLIS = 2;
@@ -50,6 +52,7 @@ final class PmixService {
     private @Nullable PmixProcess process;
 
     private int listenerPort;
+    private boolean starting;
     private boolean listening;
     private boolean failed;
 
@@ -96,15 +99,18 @@ final class PmixService {
         }
     }
 
-    void close() {
+    void close(Runnable closed) {
+        failed = true;
         if (listener != null) {
             listener.close();
         }
         waiting.forEach(client -> Fd.close(client.fd));
         waiting.clear();
         List.copyOf(proxies).forEach(SocketProxy::close);
-        if (process != null) {
-            process.close();
+        if (process == null) {
+            closed.run();
+        } else {
+            process.close(closed);
         }
     }
 
@@ -128,8 +134,9 @@ final class PmixService {
         PmiChoice.Protocol chosen = spec.settings().pmi().protocol();
         if (chosen == PmiChoice.Protocol.PMI1 || chosen == PmiChoice.Protocol.PMI2) {
             fail(String.valueOf(PmiProtocolException.ruledOut("PMIx", chosen).getMessage()));
-        } else if (process == null) {
-            startProcess();
+        } else if (!starting) {
+            starting = true;
+            owner.worker().run(this::makeDirectories, this::startProcess);
         } else if (listening) {
             connectWaiting();
         }
@@ -146,12 +153,22 @@ final class PmixService {
                 || waiting.stream().anyMatch(client -> client.rank == rank);
     }
 
-    private void startProcess() {
+    /** Ranks empty their session directory when they finalize, so the server's socket is in the one above it. */
+    private Path makeDirectories() {
         try {
+            return Files.createDirectories(owner.scratchDirectory().resolve("pmix"));
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure.getMessage(), failure);
+        }
+    }
 
-            String directory = owner.scratchDirectory().toString();
-            // Ranks empty their session directory when they finalize, and the socket has to outlast that.
-            Path session = Files.createDirectories(Path.of(directory, "pmix"));
+    private void startProcess(Supplier<Path> made) {
+        if (failed) {
+            return;
+        }
+        try {
+            Path session = made.get();
+            String directory = String.valueOf(session.getParent());
             process = new PmixProcess(
                     loop,
                     PmixProcess.environment(rankEnvironment, directory),
@@ -161,7 +178,7 @@ final class PmixService {
             process.channel().send(new PmixMessage.Serve(spec, session.toString()));
             early.forEach(this::deliver);
             early.clear();
-        } catch (IOException | SystemCallException failure) {
+        } catch (UncheckedIOException | SystemCallException failure) {
             fail("needs a PMIx server, which cannot start: " + failure.getMessage());
         }
     }

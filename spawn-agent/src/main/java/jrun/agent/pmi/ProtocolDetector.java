@@ -3,6 +3,7 @@ package jrun.agent.pmi;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Set;
+import jrun.agent.spawn.Worker;
 import jrun.protocol.FromAgent;
 import jrun.protocol.PhaseChange;
 import jrun.protocol.PmiMessage;
@@ -34,6 +35,11 @@ final class ProtocolDetector implements PmiOwner {
     @Override
     public void report(FromAgent.JobEvent news) {
         owner.report(news);
+    }
+
+    @Override
+    public Worker worker() {
+        return owner.worker();
     }
 
     @Override

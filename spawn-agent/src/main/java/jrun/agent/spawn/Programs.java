@@ -1,6 +1,5 @@
 package jrun.agent.spawn;
 
-import java.util.LinkedHashMap;
 import java.util.Map;
 import jrun.linux.FileAccess;
 import jrun.linux.Installation;
@@ -10,19 +9,9 @@ import jrun.protocol.JobSpec;
 public final class Programs {
     private Programs() {}
 
-    public static Map<String, String> environment(JobSpec.Program program, NodeLogin login, boolean loginWins) {
-        Map<String, String> environment = new LinkedHashMap<>(loginWins ? program.inherited() : login.environment());
-        environment.putAll(loginWins ? login.environment() : program.inherited());
-        // With this set, bash takes `bash -c` for a login over SSH, and reads ~/.bashrc.
-        environment.remove("SSH_CLIENT");
-        environment.put("PWD", program.directory());
-        environment.putAll(program.variables());
-        return environment;
-    }
-
     /** Looks in PATH, then in the working directory, then among jrun's own programs. */
     public static ResolvedProgram resolve(JobSpec.Program program, NodeLogin login, boolean loginWins) {
-        Map<String, String> environment = environment(program, login, loginWins);
+        Map<String, String> environment = program.over(login.environment(), loginWins);
         String directory = program.directory();
         if (!FileAccess.isDirectory(directory)) {
             String trouble = FileAccess.exists(directory) ? " cannot be entered" : " does not exist";

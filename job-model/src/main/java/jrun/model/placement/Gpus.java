@@ -1,31 +1,28 @@
-package jrun.agent.binding;
+package jrun.model.placement;
 
-import java.io.IOException;
-import java.nio.file.DirectoryStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import jrun.model.text.UsageException;
+import jrun.protocol.Topology;
 
 /** Divides the GPUs that the job can already see, through the variables that the vendors' runtimes read. */
 final class Gpus {
     private static final String CUDA = "CUDA_VISIBLE_DEVICES";
     private static final String HIP = "HIP_VISIBLE_DEVICES";
     private static final String ROCR = "ROCR_VISIBLE_DEVICES";
-    private static final String LEVEL_ZERO = "ZE_AFFINITY_MASK";
 
-    private final Path root;
+    private final Topology topology;
     private final Map<String, String> environment;
 
-    Gpus(Path root, Map<String, String> environment) {
-        this.root = root;
+    Gpus(Topology topology, Map<String, String> environment) {
+        this.topology = topology;
         this.environment = environment;
     }
 
     /** The variables of each rank; none when {@code each} is 0. */
-    List<Map<String, String>> divide(int ranks, int each) throws IOException {
+    List<Map<String, String>> divide(int ranks, int each) {
         Map<String, List<String>> visible = each == 0 ? Map.of() : visible();
         long needed = (long) ranks * each;
         visible.forEach((name, devices) -> {
@@ -33,7 +30,7 @@ final class Gpus {
                 String found = environment.containsKey(name)
                         ? name + "=" + environment.get(name) + " shows " + devices.size()
                         : "the node shows " + devices.size();
-                throw new IllegalArgumentException("--gpus-per-rank " + each + " needs " + needed
+                throw new UsageException("--gpus-per-rank " + each + " needs " + needed
                         + (needed == 1 ? " GPU" : " GPUs") + ", but " + found
                         + "; run fewer ranks on the node, or leave the option out");
             }
@@ -48,9 +45,9 @@ final class Gpus {
         return shares;
     }
 
-    private Map<String, List<String>> visible() throws IOException {
+    private Map<String, List<String>> visible() {
         var visible = new TreeMap<String, List<String>>();
-        for (String name : List.of(CUDA, HIP, ROCR, LEVEL_ZERO)) {
+        for (String name : Topology.GPU_VARIABLES) {
             String value = environment.get(name);
             if (value != null) {
                 visible.put(name, devices(value));
@@ -63,8 +60,8 @@ final class Gpus {
         if (!visible.isEmpty()) {
             return visible;
         }
-        int nvidia = nvidiaDevices();
-        return nvidia > 0 ? Map.of(CUDA, upTo(nvidia)) : Map.of(ROCR, upTo(amdDevices()));
+        int nvidia = topology.nvidiaGpus();
+        return nvidia > 0 ? Map.of(CUDA, upTo(nvidia)) : Map.of(ROCR, upTo(topology.amdGpus()));
     }
 
     private static List<String> devices(String list) {
@@ -77,37 +74,6 @@ final class Gpus {
             devices.add(entry.strip());
         }
         return devices;
-    }
-
-    /** Devices that a cgroup denies fail the access check, and the runtime numbers the rest from 0. */
-    private int nvidiaDevices() throws IOException {
-        int count = 0;
-        for (Path device : list("dev", "nvidia[0-9]*")) {
-            count += Files.isReadable(device) ? 1 : 0;
-        }
-        return count;
-    }
-
-    private int amdDevices() throws IOException {
-        int count = 0;
-        for (Path node : list("sys/class/kfd/kfd/topology/nodes", "*")) {
-            try {
-                count += Files.readString(node.resolve("gpu_id")).strip().equals("0") ? 0 : 1; // 0 is a processor.
-            } catch (IOException _) {
-                // The driver refuses the read when a cgroup denies the device.
-            }
-        }
-        return count;
-    }
-
-    private List<Path> list(String directory, String glob) throws IOException {
-        var paths = new ArrayList<Path>();
-        if (Files.isDirectory(root.resolve(directory))) {
-            try (DirectoryStream<Path> entries = Files.newDirectoryStream(root.resolve(directory), glob)) {
-                entries.forEach(paths::add);
-            }
-        }
-        return paths;
     }
 
     private static List<String> upTo(int count) {

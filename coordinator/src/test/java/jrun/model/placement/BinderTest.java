@@ -1,16 +1,20 @@
-package jrun.agent.binding;
+package jrun.model.placement;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import jrun.agent.inspect.TopologyReader;
+import jrun.model.text.UsageException;
 import jrun.protocol.Binding;
 import jrun.protocol.Binding.Unit;
 import jrun.protocol.HostRanges;
+import jrun.protocol.Topology;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -52,9 +56,7 @@ class BinderTest {
     void dividesTheAllowedProcessors(Unit unit, int cores, int ranks, String allowed, String expected) {
         List<Share> shares = divide(new Binding(unit, cores, 0), ranks, allowed, Map.of());
 
-        assertThat(shares)
-                .map(share -> HostRanges.numbers(share.cpus().stream().boxed().toList()))
-                .containsExactly(expected.split(" "));
+        assertThat(shares).map(share -> HostRanges.numbers(share.cpus())).containsExactly(expected.split(" "));
         assertThat(shares).allSatisfy(share -> assertThat(share.variables())
                 .containsEntry("MV2_ENABLE_AFFINITY", "0")
                 .containsEntry("MVP_ENABLE_AFFINITY", "0"));
@@ -62,7 +64,7 @@ class BinderTest {
 
     @Test
     void threadsOfOneCoreAreNotTwoCores() {
-        assertThatIllegalArgumentException()
+        assertThatExceptionOfType(UsageException.class)
                 .isThrownBy(() -> divide(new Binding(Unit.CORE, 1, 0), 2, "0,8", Map.of()))
                 .withMessageContainingAll("needs 2 cores", "CPUs 0,8", "make 1");
     }
@@ -73,14 +75,14 @@ class BinderTest {
 
         assertThat(divide(new Binding(Unit.NUMA, 1, 0), 2, "2-5", Map.of()))
                 .map(Share::cpus)
-                .containsOnly(Topology.parseList("2-5"));
+                .containsOnly(List.of(2, 3, 4, 5));
     }
 
     @Test
     void aMissingTopologyIsNamed() throws IOException {
         Files.delete(root.resolve("sys/devices/system/cpu/online"));
 
-        assertThatIllegalArgumentException()
+        assertThatExceptionOfType(UncheckedIOException.class)
                 .isThrownBy(() -> divide(new Binding(Unit.CORE, 1, 0), 1, "0", Map.of()))
                 .withMessageContaining("cpu/online");
     }
@@ -107,7 +109,9 @@ class BinderTest {
         }
 
         assertThat(gpus(1, Map.of()).getLast().variables()).isEqualTo(Map.of("CUDA_VISIBLE_DEVICES", "1"));
-        assertThatIllegalArgumentException().isThrownBy(() -> gpus(2, Map.of())).withMessageContaining("shows 2");
+        assertThatExceptionOfType(UsageException.class)
+                .isThrownBy(() -> gpus(2, Map.of()))
+                .withMessageContaining("shows 2");
     }
 
     @Test
@@ -118,7 +122,9 @@ class BinderTest {
         }
 
         assertThat(gpus(1, Map.of()).getLast().variables()).isEqualTo(Map.of("ROCR_VISIBLE_DEVICES", "1"));
-        assertThatIllegalArgumentException().isThrownBy(() -> gpus(2, Map.of())).withMessageContaining("shows 2");
+        assertThatExceptionOfType(UsageException.class)
+                .isThrownBy(() -> gpus(2, Map.of()))
+                .withMessageContaining("shows 2");
     }
 
     @ParameterizedTest
@@ -127,19 +133,18 @@ class BinderTest {
         write("dev/nvidia0", "");
         write("dev/nvidia1", "");
 
-        assertThatIllegalArgumentException()
+        assertThatExceptionOfType(UsageException.class)
                 .isThrownBy(() -> gpus(1, Map.of("CUDA_VISIBLE_DEVICES", visible)))
                 .withMessageContainingAll("needs 2 GPUs", "CUDA_VISIBLE_DEVICES=" + visible + " shows " + count);
     }
 
     @Test
     void readsThisMachine() throws IOException {
-        Share share = Binder.divide(new Binding(Unit.CORE, 1, 0), 1, Topology.ownCpus(), Map.of())
+        Topology topology = TopologyReader.ofThisMachine(Map.of());
+        Share share = Binder.divide(new Binding(Unit.CORE, 1, 0), 1, topology, Map.of())
                 .getFirst();
 
-        assertThat(share.cpus().stream().boxed())
-                .isNotEmpty()
-                .isSubsetOf(Topology.ownCpus().stream().boxed().toList());
+        assertThat(share.cpus()).isNotEmpty().isSubsetOf(topology.sockets().getFirst());
     }
 
     private List<Share> gpus(int each, Map<String, String> environment) {
@@ -147,7 +152,11 @@ class BinderTest {
     }
 
     private List<Share> divide(Binding binding, int ranks, String allowed, Map<String, String> environment) {
-        return Binder.divide(root, binding, ranks, Topology.parseList(allowed), environment);
+        try {
+            return Binder.divide(binding, ranks, TopologyReader.read(root, allowed, Map.of()), environment);
+        } catch (IOException unreadable) {
+            throw new UncheckedIOException(unreadable);
+        }
     }
 
     private void write(String name, String line) throws IOException {

@@ -1,6 +1,6 @@
-package jrun.agent.binding;
+package jrun.model.placement;
 
-import java.util.BitSet;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -10,4 +10,4 @@ import org.jspecify.annotations.Nullable;
  * @param cpus the processors that it may run on, or null to leave it unbound
  * @param variables to be set over the rank's environment
  */
-public record Share(@Nullable BitSet cpus, Map<String, String> variables) {}
+public record Share(@Nullable List<Integer> cpus, Map<String, String> variables) {}
