@@ -27,9 +27,10 @@ class ArchitectureTest {
                 .resideInAPackage("jrun.model..")
                 .should()
                 .dependOnClassesThat()
-                .haveNameMatching("java\\.(io|net(?!\\.Inet6Address)|nio\\.file|nio\\.channels|util\\.concurrent|lang\\.foreign)\\..*"
-                        + "|java\\.lang\\.(Thread|System|Runtime|ProcessBuilder)|java\\.time\\.(Clock|Instant|Local).*"
-                        + "|java\\.util\\.(Random|Date|Timer)|jrun\\.linux\\.(?!Signals|ExitStatus|OsText).*")
+                .haveNameMatching(
+                        "java\\.(io|net(?!\\.Inet6Address)|nio\\.file|nio\\.channels|util\\.concurrent|lang\\.foreign)\\..*"
+                                + "|java\\.lang\\.(Thread|System|Runtime|ProcessBuilder)|java\\.time\\.(Clock|Instant|Local).*"
+                                + "|java\\.util\\.(Random|Date|Timer)|jrun\\.linux\\.(?!Signals|ExitStatus|OsText).*")
                 .check(PRODUCT);
     }
 }

@@ -7,11 +7,11 @@ import java.nio.charset.StandardCharsets;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import jrun.agent.job.NodeAgent;
-import jrun.agent.spawn.LaunchException;
 import jrun.agent.spawn.NodeLogin;
 import jrun.agent.uplink.RelayHandler;
 import jrun.agent.uplink.Uplink;
 import jrun.linux.EventLoop;
+import jrun.linux.ExitStatus;
 import jrun.linux.Installation;
 import jrun.linux.Limit;
 import jrun.linux.Proc;
@@ -40,7 +40,7 @@ public final class AgentMain {
     /** The watchdog ends the ranks. */
     public static void die(Throwable failure) {
         System.err.println(failure instanceof IOException ? failure.getMessage() : failure.toString());
-        Runtime.getRuntime().halt(LaunchException.CANNOT_LAUNCH);
+        Runtime.getRuntime().halt(ExitStatus.CANNOT_LAUNCH);
     }
 
     private static void serve(Function<Consumer<FromAgent>, RelayHandler> relayHandlers) throws IOException {

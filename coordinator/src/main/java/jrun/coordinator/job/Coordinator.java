@@ -16,6 +16,7 @@ import jrun.coordinator.pool.Agents;
 import jrun.coordinator.pool.Pool;
 import jrun.coordinator.streams.Console;
 import jrun.coordinator.streams.WriteDeadline;
+import jrun.linux.ExitStatus;
 import jrun.model.hosts.Agent;
 import jrun.model.hosts.Host;
 import jrun.model.lifecycle.Event;
@@ -80,7 +81,7 @@ public final class Coordinator {
     /** Ends every job and then every agent. */
     public void close(String why) {
         List<RunningJob> running = jobs();
-        running.forEach(job -> job.cancel(new Failure.Stated(Failure.CANNOT_LAUNCH, "the job was ended: " + why)));
+        running.forEach(job -> job.cancel(new Failure.Stated(ExitStatus.CANNOT_LAUNCH, "the job was ended: " + why)));
         running.forEach(job -> job.awaitEnd(Long.MAX_VALUE));
         pool.close();
     }

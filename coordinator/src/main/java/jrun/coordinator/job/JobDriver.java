@@ -29,6 +29,7 @@ import jrun.coordinator.streams.OutputPump;
 import jrun.coordinator.streams.PreloadFiles;
 import jrun.coordinator.streams.WriteDeadline;
 import jrun.linux.Entropy;
+import jrun.linux.ExitStatus;
 import jrun.model.hosts.Agent;
 import jrun.model.hosts.Host;
 import jrun.model.hosts.LoginFailure;
@@ -316,14 +317,14 @@ public final class JobDriver implements PoolListener, RunningJob {
                 source,
                 agents,
                 (readers, bytes) -> order(readers, number, wrap.apply(bytes)),
-                lost -> post(new Event.Cancel(
-                        new Failure.Stated(Failure.CANNOT_LAUNCH, "cannot read " + what + ": " + lost.getMessage()))));
+                lost -> post(new Event.Cancel(new Failure.Stated(
+                        ExitStatus.CANNOT_LAUNCH, "cannot read " + what + ": " + lost.getMessage()))));
         Loop.background("input", input);
     }
 
     private static Failure outputFailure(IOException lost) {
         return Console.isBrokenPipe(lost)
                 ? new Failure.ReaderGone()
-                : new Failure.Stated(Failure.CANNOT_LAUNCH, "cannot write the job's output: " + lost.getMessage());
+                : new Failure.Stated(ExitStatus.CANNOT_LAUNCH, "cannot write the job's output: " + lost.getMessage());
     }
 }

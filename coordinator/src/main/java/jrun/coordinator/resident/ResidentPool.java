@@ -14,11 +14,11 @@ import jrun.coordinator.control.ControlSocket;
 import jrun.coordinator.control.SocketRegistry;
 import jrun.coordinator.job.Coordinator;
 import jrun.coordinator.loop.Loop;
+import jrun.linux.ExitStatus;
 import jrun.linux.Installation;
 import jrun.linux.OsText;
 import jrun.linux.Proc;
 import jrun.model.hosts.Host;
-import jrun.model.lifecycle.Failure;
 import jrun.model.request.BootstrapOptions;
 import org.jspecify.annotations.Nullable;
 
@@ -178,6 +178,6 @@ public final class ResidentPool {
         clients.values()
                 .forEach(client -> Loop.background("farewell", () -> client.exit(commands.reportBug(client, bug))));
         LockSupport.parkNanos(200_000_000);
-        Runtime.getRuntime().halt(Failure.CANNOT_LAUNCH);
+        Runtime.getRuntime().halt(ExitStatus.CANNOT_LAUNCH);
     }
 }

@@ -6,6 +6,7 @@ import java.util.concurrent.TimeUnit;
 import jrun.coordinator.job.RunningJob;
 import jrun.coordinator.streams.Console;
 import jrun.diagnostics.format.Format;
+import jrun.linux.ExitStatus;
 import jrun.model.lifecycle.Failure;
 import jrun.model.lifecycle.Snapshot;
 import jrun.model.request.JobRequest;
@@ -59,7 +60,7 @@ final class HangMonitor {
         for (Snapshot snapshot = job.snapshot(); !snapshot.ending(); snapshot = job.snapshot()) {
             String verdict = look(snapshot);
             if (verdict != null) {
-                job.cancel(new Failure.Stated(Failure.TIME_LIMIT, verdict));
+                job.cancel(new Failure.Stated(ExitStatus.TIME_LIMIT, verdict));
                 break;
             }
             long pause = Math.min(Math.min(jobDeadline, initDeadline), nextLook) - age();

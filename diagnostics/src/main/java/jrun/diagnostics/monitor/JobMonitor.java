@@ -12,6 +12,7 @@ import jrun.coordinator.streams.Console;
 import jrun.coordinator.streams.StderrTails;
 import jrun.coordinator.streams.WriteDeadline;
 import jrun.diagnostics.format.Colours;
+import jrun.linux.ExitStatus;
 import jrun.model.lifecycle.Failure;
 import jrun.model.lifecycle.Milestone;
 import jrun.model.request.BootstrapOptions;
@@ -103,7 +104,7 @@ public final class JobMonitor {
             job().write(Console.formatted(
                     "could not write the trace file " + request.debugging().traceFile() + ": the write is blocked"));
         }
-        return written.get() ? 0 : Failure.CANNOT_LAUNCH;
+        return written.get() ? 0 : ExitStatus.CANNOT_LAUNCH;
     }
 
     private static long firstLook(@Nullable Duration limit) {

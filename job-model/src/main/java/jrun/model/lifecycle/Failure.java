@@ -10,12 +10,9 @@ import jrun.protocol.FromAgent;
 
 /** Why a job did not succeed. A job has one at most: the first. */
 public sealed interface Failure {
-    int TIME_LIMIT = 124;
-    int CANNOT_LAUNCH = 125;
-
     /** jrun's exit status, which is never 0. */
     default int status() {
-        return CANNOT_LAUNCH;
+        return ExitStatus.CANNOT_LAUNCH;
     }
 
     /** A failure that one rank is to blame for. */

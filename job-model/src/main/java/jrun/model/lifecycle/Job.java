@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.IntSupplier;
+import jrun.linux.ExitStatus;
 import jrun.linux.Signals;
 import jrun.model.hosts.Agent;
 import jrun.model.hosts.Host;
@@ -489,7 +490,7 @@ public final class Job {
             RankView view = rank < 0 ? null : rank(number, rank);
             Job.this.fail(
                     view == null
-                            ? new Failure.Stated(Failure.CANNOT_LAUNCH, "the job " + reason)
+                            ? new Failure.Stated(ExitStatus.CANNOT_LAUNCH, "the job " + reason)
                             : new Failure.PmiFailed(view, reason),
                     now);
         }

@@ -7,6 +7,7 @@ import java.util.concurrent.Semaphore;
 import jrun.coordinator.control.ControlConnection;
 import jrun.coordinator.control.SocketRegistry;
 import jrun.launcher.console.OwnConsole;
+import jrun.linux.ExitStatus;
 import jrun.linux.Installation;
 import jrun.linux.OsText;
 import jrun.linux.Proc;
@@ -21,8 +22,6 @@ public final class Client {
     /** No pool has taken the command. */
     public static final int DECLINED = -1;
 
-    private static final int TIME_LIMIT = 124;
-    private static final int CANNOT_LAUNCH = 125;
     private static final long ANSWER_MILLIS = 3000;
 
     private final Path socket;
@@ -104,7 +103,7 @@ public final class Client {
                     case ControlConnection.STDOUT, ControlConnection.STDERR -> write(type == ControlConnection.STDERR);
                     case ControlConnection.MESSAGE -> console.tell(pool.text());
                     case ControlConnection.TIME_LIMIT ->
-                        BackupConnection.openAfter(pool.payload().getLong(), socket, console, TIME_LIMIT);
+                        BackupConnection.openAfter(pool.payload().getLong(), socket, console, ExitStatus.TIME_LIMIT);
                     case ControlConnection.READ -> read();
                     case ControlConnection.SYNC -> pool.send(ControlConnection.SYNCED);
                     case ControlConnection.SUSPEND -> console.suspend();
@@ -117,7 +116,7 @@ public final class Client {
         } catch (IOException lost) {
             console.say("lost the resident pool's coordinator while it ran this command"
                     + "\nIts agents end the job's ranks. Run the command again, or start a new pool with jrun up.");
-            return CANNOT_LAUNCH;
+            return ExitStatus.CANNOT_LAUNCH;
         }
     }
 

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import jrun.bootstrap.caller.CallerProcess;
 import jrun.launcher.console.OwnConsole;
+import jrun.linux.ExitStatus;
 import jrun.linux.Installation;
 import jrun.linux.Libc;
 import jrun.linux.NativeBuffer;
@@ -19,7 +20,7 @@ public final class ClientMain {
         if (status == Client.DECLINED) {
             becomeLauncher(CallerProcess.of("self", arguments.length).caller());
             console.say("cannot run " + Installation.home() + "/libexec/jrun-launcher");
-            status = 125;
+            status = ExitStatus.CANNOT_LAUNCH;
         }
         console.exit(status);
     }

@@ -8,9 +8,9 @@ import jrun.coordinator.job.Coordinator;
 import jrun.coordinator.streams.Console;
 import jrun.launcher.cli.Command;
 import jrun.launcher.cli.Show;
+import jrun.linux.ExitStatus;
 import jrun.linux.Installation;
 import jrun.linux.Signals;
-import jrun.model.lifecycle.Failure;
 import jrun.model.request.BootstrapOptions;
 import jrun.model.text.UsageException;
 
@@ -68,7 +68,7 @@ public final class Commands {
                 return 128 + Signals.PIPE;
             }
             console.say(String.valueOf(failure.getMessage()));
-            return Failure.CANNOT_LAUNCH;
+            return ExitStatus.CANNOT_LAUNCH;
         } catch (RuntimeException | Error bug) {
             return reportBug(console, bug);
         }
@@ -80,14 +80,14 @@ public final class Commands {
         if (message.contains("unable to create native thread")) {
             console.say(
                     "cannot start another thread\nRaise the limit on processes (ulimit -u) or on virtual memory (ulimit -v).");
-            return Failure.CANNOT_LAUNCH;
+            return ExitStatus.CANNOT_LAUNCH;
         } else if (message.contains("Too many open files")) {
             console.say("too many open files\nRaise the limit on them (ulimit -n), or use a smaller --fanout.");
-            return Failure.CANNOT_LAUNCH;
+            return ExitStatus.CANNOT_LAUNCH;
         }
         StackTraceElement[] stack = cause.getStackTrace();
         console.say("internal error in build " + Installation.build() + ": " + cause
                 + (stack.length == 0 ? "" : " (" + stack[0] + ")"));
-        return Failure.CANNOT_LAUNCH;
+        return ExitStatus.CANNOT_LAUNCH;
     }
 }

@@ -17,8 +17,8 @@ import jrun.diagnostics.report.HostReport;
 import jrun.diagnostics.status.StatusService;
 import jrun.launcher.cli.Command;
 import jrun.launcher.cli.CommandLine;
+import jrun.linux.ExitStatus;
 import jrun.model.hosts.Slot;
-import jrun.model.lifecycle.Failure;
 import jrun.model.request.Caller;
 import jrun.model.request.JobRequest;
 import jrun.model.text.UsageException;
@@ -111,13 +111,13 @@ public final class PoolCommands implements CommandHandler {
     private static int up(Command.Up up, ResidentPool pool, CallerProcess caller, Console console) throws IOException {
         if (!pool.suits(up.access())) {
             console.say("a pool that reaches its hosts in another way is already up\nEnd it first with jrun down.");
-            return Failure.CANNOT_LAUNCH;
+            return ExitStatus.CANNOT_LAUNCH;
         }
         AcquireResult acquired = pool.open(up.access()).call(up.hosts(), up.access(), caller);
         if (!acquired.failures().isEmpty()) {
             console.say("cannot start agents on " + acquired.failures().size() + " of "
                     + up.hosts().size() + " hosts\n" + HostReport.ofLogins(acquired.failures()));
-            return Failure.CANNOT_LAUNCH;
+            return ExitStatus.CANNOT_LAUNCH;
         }
         pool.claim(up.slots(), up.idle());
         return 0;

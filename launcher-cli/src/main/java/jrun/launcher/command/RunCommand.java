@@ -11,6 +11,7 @@ import jrun.coordinator.streams.StderrTails;
 import jrun.coordinator.streams.WriteDeadline;
 import jrun.diagnostics.monitor.JobMonitor;
 import jrun.diagnostics.report.FailureReport;
+import jrun.linux.ExitStatus;
 import jrun.linux.Signals;
 import jrun.model.lifecycle.Event;
 import jrun.model.lifecycle.Failure;
@@ -103,7 +104,7 @@ final class RunCommand {
         if (endingSignal != 0) {
             return 128 + endingSignal;
         }
-        return request.ending().timeout() == null ? Failure.CANNOT_LAUNCH : Failure.TIME_LIMIT;
+        return request.ending().timeout() == null ? ExitStatus.CANNOT_LAUNCH : ExitStatus.TIME_LIMIT;
     }
 
     private void report(Failure failure) {

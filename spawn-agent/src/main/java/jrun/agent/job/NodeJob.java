@@ -86,7 +86,7 @@ public final class NodeJob implements PmiOwner {
                 preloader = new Preloader(
                         scratchDirectory().resolve("files"), spec.settings().preload());
             } catch (IOException failure) {
-                throw new LaunchException(LaunchException.CANNOT_LAUNCH, String.valueOf(failure.getMessage()));
+                throw new LaunchException(ExitStatus.CANNOT_LAUNCH, String.valueOf(failure.getMessage()));
             }
             preload(new byte[0]);
         });
@@ -196,7 +196,7 @@ public final class NodeJob implements PmiOwner {
         try {
             step.run();
         } catch (LaunchException | SystemCallException failure) {
-            int status = failure instanceof LaunchException refusal ? refusal.status() : LaunchException.CANNOT_LAUNCH;
+            int status = failure instanceof LaunchException refusal ? refusal.status() : ExitStatus.CANNOT_LAUNCH;
             report(new FromAgent.Refused(status, String.valueOf(failure.getMessage())));
         }
     }

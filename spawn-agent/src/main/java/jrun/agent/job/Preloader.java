@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import jrun.agent.spawn.LaunchException;
+import jrun.linux.ExitStatus;
 import jrun.linux.FileAccess;
 import jrun.protocol.JobSpec;
 
@@ -65,7 +66,7 @@ final class Preloader {
             path.toFile().setExecutable(file.executable());
         } catch (IOException | InvalidPathException failure) {
             throw new LaunchException(
-                    LaunchException.CANNOT_LAUNCH,
+                    ExitStatus.CANNOT_LAUNCH,
                     "cannot store the preloaded " + file.name() + ": " + failure.getMessage()
                             + "\nMake room in TMPDIR there.");
         }

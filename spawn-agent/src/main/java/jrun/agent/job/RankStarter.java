@@ -20,6 +20,7 @@ import jrun.agent.spawn.ResolvedProgram;
 import jrun.agent.spawn.Wrappers;
 import jrun.linux.Affinity;
 import jrun.linux.Child;
+import jrun.linux.ExitStatus;
 import jrun.linux.Libc;
 import jrun.linux.Limit;
 import jrun.linux.Proc;
@@ -148,17 +149,16 @@ final class RankStarter {
         return switch (failure.errno()) {
             case ENOENT ->
                 new LaunchException(
-                        LaunchException.NOT_FOUND,
+                        ExitStatus.NOT_FOUND,
                         cannot + "its interpreter was not found\nCheck its #! line, also for a CRLF line end.");
             case ENOEXEC ->
-                new LaunchException(
-                        LaunchException.NOT_EXECUTABLE, cannot + "it is not a program for this kind of machine");
-            case EACCES -> new LaunchException(LaunchException.NOT_EXECUTABLE, cannot + failure.reason());
+                new LaunchException(ExitStatus.NOT_EXECUTABLE, cannot + "it is not a program for this kind of machine");
+            case EACCES -> new LaunchException(ExitStatus.NOT_EXECUTABLE, cannot + failure.reason());
             case Libc.EAGAIN -> {
                 long limit = Limit.PROCESSES.hard();
                 int missing = spec.ranks().size() - started;
                 yield new LaunchException(
-                        LaunchException.CANNOT_LAUNCH,
+                        ExitStatus.CANNOT_LAUNCH,
                         "too few processes are allowed for " + spec.ranks().size() + " ranks: " + missing
                                 + " more are needed\n"
                                 + (limit == Limit.UNLIMITED
@@ -166,7 +166,7 @@ final class RankStarter {
                                         : "Raise the hard limit (ulimit -Hu) from " + limit + " to at least "
                                                 + (limit + missing) + ", and the cgroup's pids.max if it has one."));
             }
-            default -> new LaunchException(LaunchException.CANNOT_LAUNCH, cannot + failure.reason());
+            default -> new LaunchException(ExitStatus.CANNOT_LAUNCH, cannot + failure.reason());
         };
     }
 
@@ -178,7 +178,7 @@ final class RankStarter {
         long limit = Limit.OPEN_FILES.hard();
         if (needed > limit) {
             throw new LaunchException(
-                    LaunchException.CANNOT_LAUNCH,
+                    ExitStatus.CANNOT_LAUNCH,
                     "the ranks need " + needed + " file descriptors, and the hard limit is " + limit
                             + "\nRaise it (ulimit -Hn), or run fewer ranks on each host.");
         }
@@ -193,7 +193,7 @@ final class RankStarter {
         try {
             return Binder.divide(binding, spec.ranks().size(), Affinity.get(), environment);
         } catch (IllegalArgumentException impossible) {
-            throw new LaunchException(LaunchException.CANNOT_LAUNCH, String.valueOf(impossible.getMessage()));
+            throw new LaunchException(ExitStatus.CANNOT_LAUNCH, String.valueOf(impossible.getMessage()));
         }
     }
 }

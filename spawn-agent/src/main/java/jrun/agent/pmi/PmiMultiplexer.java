@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.Set;
 import jrun.agent.spawn.LaunchException;
 import jrun.linux.EventLoop;
+import jrun.linux.ExitStatus;
 import jrun.protocol.JobSpec;
 import jrun.protocol.PmiMessage;
 
@@ -72,7 +73,7 @@ final class PmiMultiplexer implements JobPmi {
         try {
             return owner.scratchDirectory().toString();
         } catch (IOException failure) {
-            throw new LaunchException(LaunchException.CANNOT_LAUNCH, String.valueOf(failure.getMessage()));
+            throw new LaunchException(ExitStatus.CANNOT_LAUNCH, String.valueOf(failure.getMessage()));
         }
     }
 }

@@ -15,6 +15,7 @@ import java.util.Objects;
 import java.util.Set;
 import jrun.agent.spawn.LaunchException;
 import jrun.linux.EventLoop;
+import jrun.linux.ExitStatus;
 import jrun.linux.Fd;
 import jrun.linux.FileAccess;
 import jrun.linux.Libc;
@@ -59,7 +60,7 @@ final class PmixService {
         this.owner = owner;
         String library = spec.settings().pmi().pmixLibrary();
         if (library != null && library.startsWith("/") && !FileAccess.exists(library)) {
-            throw new LaunchException(LaunchException.CANNOT_LAUNCH, "--pmix-library " + library + " does not exist");
+            throw new LaunchException(ExitStatus.CANNOT_LAUNCH, "--pmix-library " + library + " does not exist");
         }
     }
 

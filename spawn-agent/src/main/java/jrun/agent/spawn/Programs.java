@@ -2,6 +2,7 @@ package jrun.agent.spawn;
 
 import java.util.LinkedHashMap;
 import java.util.Map;
+import jrun.linux.ExitStatus;
 import jrun.linux.FileAccess;
 import jrun.linux.Installation;
 import jrun.protocol.JobSpec;
@@ -27,7 +28,7 @@ public final class Programs {
         if (!FileAccess.isDirectory(directory)) {
             String trouble = FileAccess.exists(directory) ? " cannot be entered" : " does not exist";
             throw new LaunchException(
-                    LaunchException.CANNOT_LAUNCH,
+                    ExitStatus.CANNOT_LAUNCH,
                     "the working directory " + directory + trouble
                             + "\nUse a directory that every host has: -wdir DIR");
         }
@@ -46,13 +47,13 @@ public final class Programs {
         if (path == null || name.isEmpty()) {
             String where = name.contains("/") ? "" : " in PATH or in " + directory;
             throw new LaunchException(
-                    LaunchException.NOT_FOUND,
+                    ExitStatus.NOT_FOUND,
                     "the program " + name + " was not found" + where
                             + "\nInstall it there, or keep it on a shared file system.");
         }
         if (!FileAccess.isProgram(path)) {
             throw new LaunchException(
-                    LaunchException.NOT_EXECUTABLE,
+                    ExitStatus.NOT_EXECUTABLE,
                     FileAccess.isDirectory(path)
                             ? "the program " + name + " is a directory, and not executable"
                             : "the program " + name + " is not executable (" + path + ")"

@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import jrun.linux.ExitStatus;
 import jrun.linux.FileAccess;
 import jrun.linux.OsText;
 import jrun.protocol.JobSpec.Wrapper;
@@ -57,7 +58,7 @@ public final class Wrappers {
             words.addAll(List.of("/bin/sh", "-c", XTERM, "sh", tool("xterm", program)));
             if (program.environment().getOrDefault("DISPLAY", "").isEmpty()) {
                 throw new LaunchException(
-                        LaunchException.CANNOT_LAUNCH,
+                        ExitStatus.CANNOT_LAUNCH,
                         "-xterm needs DISPLAY, which is not set there\nForward X with --ssh-option ForwardX11=yes,"
                                 + " pass DISPLAY=HOST:0, or use -debug or --debug-rank, which need no X server.");
             }
@@ -103,7 +104,7 @@ public final class Wrappers {
         String path = FileAccess.findProgram(name, program.environment(), program.directory());
         if (path == null || !FileAccess.isProgram(path)) {
             throw new LaunchException(
-                    LaunchException.CANNOT_LAUNCH,
+                    ExitStatus.CANNOT_LAUNCH,
                     name + " is not installed, or not in PATH\nInstall it there"
                             + (name.equals("xterm") ? ", or use -debug or --debug-rank, which need no xterm." : "."));
         }
