@@ -5,12 +5,14 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.IntConsumer;
+import jrun.bootstrap.scheduler.Scheduler;
+import jrun.bootstrap.scheduler.SlurmJob;
 import jrun.bootstrap.shell.RemoteShell;
 import jrun.model.hosts.Host;
-import jrun.model.hosts.HostList;
 import jrun.model.hosts.LoginFailure;
 import jrun.model.hosts.LoginFailure.Cause;
 import jrun.model.request.BootstrapOptions;
@@ -33,13 +35,12 @@ public final class SlurmSteps {
     private SlurmSteps(Srun srun, boolean demanded, Map<String, String> environment) {
         this.srun = srun;
         this.demanded = demanded;
-        job = environment.getOrDefault("SLURM_JOB_ID", environment.getOrDefault("SLURM_JOBID", ""));
+        job = Objects.requireNonNullElse(Scheduler.SLURM.jobId(environment), "");
         batchNode = environment.containsKey("SLURM_STEP_ID") ? null : environment.get("SLURMD_NODENAME");
-        String list = environment.getOrDefault("SLURM_JOB_NODELIST", environment.getOrDefault("SLURM_NODELIST", ""));
         try {
-            var hosts = new HostList("the Slurm allocation");
-            hosts.addItems(job.isEmpty() ? "" : list, Map.of());
-            hosts.hosts().forEach(host -> nodes.add(host.name()));
+            if (!job.isEmpty()) {
+                new SlurmJob(environment).nodes().forEach(host -> nodes.add(host.name()));
+            }
         } catch (UsageException noList) {
             // Then no host is known to be in the allocation.
         }
@@ -51,7 +52,7 @@ public final class SlurmSteps {
         boolean demanded = launcher == BootstrapOptions.Launcher.SRUN;
         // Slurm names the context to its prologs and epilogs. A step would wait there for that very script to end.
         boolean possible = launcher == BootstrapOptions.Launcher.AUTO
-                && (environment.containsKey("SLURM_JOB_ID") || environment.containsKey("SLURM_JOBID"))
+                && Scheduler.SLURM.jobId(environment) != null
                 && !environment.containsKey("SLURM_SCRIPT_CONTEXT");
         if (!demanded && !possible) {
             return null;

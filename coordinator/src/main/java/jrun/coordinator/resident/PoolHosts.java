@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import jrun.bootstrap.scheduler.Scheduler;
 import jrun.coordinator.control.SocketRegistry;
 import jrun.linux.OsText;
 import jrun.linux.PrivateDirectory;
@@ -61,7 +62,7 @@ public final class PoolHosts {
 
     /** Of the pools in the caller's allocation: the one that would serve the caller, or else the newest. */
     public static Found find(Caller caller) {
-        List<Path> files = ofAllocation(PoolIdentity.allocation(caller.environment()));
+        List<Path> files = ofAllocation(Scheduler.allocationId(caller.environment()));
         if (files.isEmpty()) {
             return new Found(List.of(), false);
         }

@@ -5,7 +5,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import jrun.bootstrap.caller.CallerFiles;
-import jrun.bootstrap.scheduler.Allocation;
+import jrun.bootstrap.scheduler.Scheduler;
 import jrun.launcher.config.IgnoredVariables;
 import jrun.launcher.config.Option;
 import jrun.launcher.config.Setting;
@@ -46,7 +46,7 @@ final class HostChoice {
         List<Setting> given = settings.all(Option.HOSTFILE, Option.HOSTS);
         // A standing default must not take a batch job to hosts outside its allocation.
         if (given.isEmpty() || !given.getLast().source().beats(Source.OPEN_MPI_DEFAULT_HOSTS)) {
-            HostList allocation = new Allocation(files).hosts();
+            HostList allocation = Scheduler.allocatedHosts(files);
             if (allocation != null) {
                 return allocation;
             }

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import jrun.bootstrap.caller.CallerFiles;
-import jrun.bootstrap.scheduler.Allocation;
+import jrun.bootstrap.scheduler.Scheduler;
 import jrun.model.hosts.Host;
 import jrun.model.hosts.HostList;
 import jrun.model.text.Limits;
@@ -59,7 +59,7 @@ public final class KnownNames {
         addNames("/etc/hosts", "", found);
         addNames(files.caller().environment().getOrDefault("HOME", "") + "/.ssh/config", "host", found);
         try {
-            HostList allocation = new Allocation(files).hosts();
+            HostList allocation = Scheduler.allocatedHosts(files);
             if (allocation != null) {
                 allocation.hosts().forEach(host -> found.add(host.name()));
             }

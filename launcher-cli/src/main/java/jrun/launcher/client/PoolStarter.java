@@ -7,10 +7,10 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Map;
+import jrun.bootstrap.scheduler.Scheduler;
 import jrun.coordinator.control.ControlConnection;
 import jrun.coordinator.control.SocketRegistry;
 import jrun.coordinator.resident.PoolHosts;
-import jrun.coordinator.resident.PoolIdentity;
 import jrun.linux.Child;
 import jrun.linux.Fd;
 import jrun.linux.FdStreams;
@@ -38,8 +38,8 @@ public final class PoolStarter {
 
     /** Ends the pools of the caller's allocation, of any build and from any cgroup, as an epilog has to. */
     public static boolean down(Map<String, String> environment) {
-        PoolHosts.removeDead(PoolIdentity.allocation(environment));
-        byte[] allocation = OsText.encode(PoolIdentity.allocation(environment));
+        PoolHosts.removeDead(Scheduler.allocationId(environment));
+        byte[] allocation = OsText.encode(Scheduler.allocationId(environment));
         return !SocketRegistry.askAll(SocketRegistry.POOL, ControlConnection.DOWN, allocation, DOWN_MILLIS)
                 .contains(null);
     }

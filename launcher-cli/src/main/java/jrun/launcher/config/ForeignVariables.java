@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import jrun.bootstrap.caller.CallerFiles;
-import jrun.bootstrap.scheduler.Allocation;
+import jrun.bootstrap.scheduler.Scheduler;
 import jrun.launcher.config.Setting.Source;
 import jrun.model.text.Text;
 import jrun.model.text.UsageException;
@@ -145,7 +145,7 @@ public final class ForeignVariables {
 
     private boolean schedulerPlacesIntelsRanks() {
         return !Meaning.isOff(environment.getOrDefault("I_MPI_JOB_RESPECT_PROCESS_PLACEMENT", ""))
-                && new Allocation(files).hosts() != null;
+                && Scheduler.allocatedHosts(files) != null;
     }
 
     private static boolean isMca(String name) {

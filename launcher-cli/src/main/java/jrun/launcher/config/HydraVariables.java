@@ -6,6 +6,7 @@ import static jrun.launcher.config.Meaning.noEffectUnless;
 
 import java.util.List;
 import java.util.Map;
+import jrun.bootstrap.scheduler.Scheduler;
 import jrun.launcher.config.Meaning.NoEffect;
 
 /** The variables of MPICH's Hydra, Intel MPI's Hydra and MVAPICH's mpirun_rsh, which share many names. */
@@ -76,7 +77,7 @@ final class HydraVariables {
             // In a Slurm job jrun starts a step, and elsewhere it logs in.
             case "HYDRA_BOOTSTRAP", "HYDRA_LAUNCHER", "I_MPI_HYDRA_BOOTSTRAP" ->
                 noEffectUnless(
-                        value.equals("slurm") || (value.equals("ssh") && !environment.containsKey("SLURM_JOB_ID")),
+                        value.equals("slurm") || (value.equals("ssh") && Scheduler.SLURM.jobId(environment) == null),
                         "use --launcher");
             case "HYDRA_BOOTSTRAP_EXEC", "HYDRA_LAUNCHER_EXEC", "I_MPI_HYDRA_BOOTSTRAP_EXEC" ->
                 noEffectUnless(Meaning.isSsh(value) || value.endsWith("srun"), "use --ssh-command");

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import jrun.bootstrap.caller.CallerFiles;
-import jrun.bootstrap.scheduler.Allocation;
+import jrun.bootstrap.scheduler.Scheduler;
 import jrun.model.request.Caller;
 import jrun.model.text.UsageException;
 import org.junit.jupiter.api.Test;
@@ -142,10 +142,9 @@ public class HostListTest {
     }
 
     private HostList allocation(String variables) {
-        return new Allocation(files(List.of(variables.split(";")).stream()
-                        .map(variable -> variable.split("="))
-                        .collect(Collectors.toMap(pair -> pair[0], pair -> pair[1]))))
-                .hosts();
+        return Scheduler.allocatedHosts(files(List.of(variables.split(";")).stream()
+                .map(variable -> variable.split("="))
+                .collect(Collectors.toMap(pair -> pair[0], pair -> pair[1]))));
     }
 
     private CallerFiles files(Map<String, String> environment) {
