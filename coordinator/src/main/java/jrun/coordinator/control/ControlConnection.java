@@ -8,6 +8,8 @@ import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
 import java.nio.file.Path;
 import jrun.linux.OsText;
+import jrun.protocol.wire.Framer;
+import jrun.protocol.wire.ProtocolException;
 
 /** A connection to a coordinator's socket: frames of a type, a length and bytes. Any thread may send. */
 public final class ControlConnection implements Closeable {
@@ -49,11 +51,10 @@ public final class ControlConnection implements Closeable {
     public static final byte ALIVE = 21;
 
     private static final int HEADER = 5;
-    private static final int MAX_PAYLOAD = 1 << 30;
-    private static final int USUAL_PAYLOAD = 512 << 10;
 
     private final SocketChannel channel;
     private final ByteBuffer header = ByteBuffer.allocateDirect(HEADER);
+    private final Framer framer = new Framer(header);
     private ByteBuffer payload = ByteBuffer.allocate(0);
 
     ControlConnection(SocketChannel channel) {
@@ -84,19 +85,18 @@ public final class ControlConnection implements Closeable {
 
     /** Waits for a frame and gives its type. Its payload lasts until the next call. */
     public byte receive() throws IOException {
-        fill(header.clear());
-        int length = header.getInt(1);
-        if (length < 0 || length > MAX_PAYLOAD) {
-            throw new IOException("a frame of " + length + " bytes");
+        ByteBuffer body = null;
+        try {
+            while (body == null) {
+                if (channel.read(framer.room()) < 0) {
+                    throw new EOFException("the connection has closed");
+                }
+                body = framer.advance();
+            }
+        } catch (ProtocolException tooLong) {
+            throw new IOException(tooLong);
         }
-        if (length > payload.capacity()) {
-            // Output goes from here to the caller's stream, and outside the heap it is not copied on the way.
-            payload = length > 4096
-                    ? ByteBuffer.allocateDirect(Math.max(length, USUAL_PAYLOAD))
-                    : ByteBuffer.allocate(length);
-        }
-        fill(payload.clear().limit(length));
-        payload.flip();
+        payload = body;
         return header.get(0);
     }
 
@@ -139,14 +139,6 @@ public final class ControlConnection implements Closeable {
             channel.close();
         } catch (IOException alreadyBroken) {
             // There is nothing left to release.
-        }
-    }
-
-    private void fill(ByteBuffer buffer) throws IOException {
-        while (buffer.hasRemaining()) {
-            if (channel.read(buffer) < 0) {
-                throw new EOFException("the connection has closed");
-            }
         }
     }
 }

@@ -10,7 +10,7 @@ import javax.crypto.spec.SecretKeySpec;
 
 /** AES-GCM for one direction of one connection. The IV counts frames, so none can be dropped, moved or repeated. */
 final class FrameCipher {
-    static final int TAG_SIZE = 16;
+    private static final int TAG_SIZE = 16;
 
     private final Cipher cipher;
     private final SecretKeySpec key;
@@ -35,21 +35,24 @@ final class FrameCipher {
     byte[] close(ByteBuffer plain) {
         int length = plain.limit() + TAG_SIZE;
         byte[] frame = ByteBuffer.allocate(4 + length).putInt(length).array();
-        apply(Cipher.ENCRYPT_MODE, plain.array(), 0, plain.limit(), frame, 4);
+        apply(Cipher.ENCRYPT_MODE, plain.array(), plain.limit(), frame, 4);
         return frame;
     }
 
     /** {@code plain} has room for at least the length less the tag. */
-    ByteBuffer open(byte[] sealed, int offset, int length, byte[] plain) {
-        apply(Cipher.DECRYPT_MODE, sealed, offset, length, plain, 0);
+    ByteBuffer open(byte[] sealed, int length, byte[] plain) {
+        if (length < TAG_SIZE) {
+            throw new ProtocolException("a frame of " + length + " bytes, which is too short to be sealed");
+        }
+        apply(Cipher.DECRYPT_MODE, sealed, length, plain, 0);
         return ByteBuffer.wrap(plain, 0, length - TAG_SIZE);
     }
 
-    private void apply(int mode, byte[] in, int offset, int length, byte[] out, int outOffset) {
+    private void apply(int mode, byte[] in, int length, byte[] out, int outOffset) {
         byte[] iv = ByteBuffer.allocate(12).putLong(4, frames++).array();
         try {
             cipher.init(mode, key, new GCMParameterSpec(TAG_SIZE * 8, iv));
-            cipher.doFinal(in, offset, length, out, outOffset);
+            cipher.doFinal(in, 0, length, out, outOffset);
         } catch (AEADBadTagException forged) {
             throw new ProtocolException("a frame that was not sealed with this connection's key");
         } catch (GeneralSecurityException misuse) {

@@ -1,7 +1,7 @@
 package jrun.protocol.wire;
 
 import java.nio.ByteBuffer;
-import java.util.Arrays;
+import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import jrun.linux.Entropy;
@@ -23,7 +23,6 @@ import org.jspecify.annotations.Nullable;
  * Sending and receiving may each be done by one thread at a time.
  */
 public final class SealedConnection<I, O> {
-    public static final int MAX_FRAME = 1 << 30;
 
     /** What a stranger can make this end hold. */
     private static final int MAX_FIRST_FRAME = 4096;
@@ -31,7 +30,6 @@ public final class SealedConnection<I, O> {
     private static final int MAGIC = 0x6A72756E;
     private static final int NONCE_SIZE = 16;
     private static final int GREETING_SIZE = 8 + NONCE_SIZE;
-    private static final int RESTING_BUFFER = 1 << 20;
 
     /** A message is in the clear only for a moment, so all of a thread's connections share one buffer for that. */
     private static final ThreadLocal<ByteBuffer> SPARE = ThreadLocal.withInitial(() -> ByteBuffer.allocate(256));
@@ -40,12 +38,15 @@ public final class SealedConnection<I, O> {
     private final Class<O> outgoing;
     private final Consumer<byte[]> transmit;
     private final IntFunction<byte @Nullable []> secrets;
+    private final Framer framer = new Framer(ByteBuffer.allocate(Integer.BYTES));
+
+    /** What the peer sends before its first frame. */
+    private ByteBuffer opening = ByteBuffer.allocate(GREETING_SIZE);
+
     private byte @Nullable [] ownGreeting;
     private int agent = -1;
     private @Nullable FrameCipher opener;
     private volatile @Nullable FrameCipher closer;
-    private boolean proven;
-    private ByteBuffer unread = ByteBuffer.allocate(256);
 
     private SealedConnection(
             Class<I> incoming, Class<O> outgoing, IntFunction<byte @Nullable []> secrets, Consumer<byte[]> transmit) {
@@ -53,6 +54,7 @@ public final class SealedConnection<I, O> {
         this.outgoing = outgoing;
         this.secrets = secrets;
         this.transmit = transmit;
+        framer.limit(MAX_FIRST_FRAME);
     }
 
     /** The agent's end. It may send once it has received Welcome. */
@@ -65,6 +67,7 @@ public final class SealedConnection<I, O> {
                 .array();
         connection.agent = agent;
         connection.ownGreeting = greeting;
+        connection.opening = ByteBuffer.allocate(NONCE_SIZE);
         transmit.accept(greeting);
         return connection;
     }
@@ -81,74 +84,55 @@ public final class SealedConnection<I, O> {
     }
 
     public void send(O message) {
-        FrameCipher seal = closer;
-        if (seal == null) {
+        FrameCipher cipher = closer;
+        if (cipher == null) {
             throw new IllegalStateException("the handshake is not over");
         }
         ByteBuffer plain = Codec.encode(outgoing, message, SPARE.get());
-        byte[] frame = seal.close(plain);
+        byte[] frame = cipher.close(plain);
         keep(plain);
         transmit.accept(frame);
     }
 
     /** Takes bytes cut anywhere, and passes on the messages that they complete. */
-    @SuppressWarnings("ByteBufferBackingArray") // All of these buffers are whole arrays.
     public void received(ByteBuffer bytes, Consumer<I> consumer) {
-        if (unread.remaining() < bytes.remaining()) {
-            int needed = unread.position() + bytes.remaining();
-            unread = ByteBuffer.allocate(needed + needed / 2).put(unread.flip());
-        }
-        unread.put(bytes).flip();
         if (opener == null) {
+            Framer.move(bytes, opening);
+            if (opening.hasRemaining()) {
+                return;
+            }
             shakeHands();
         }
-        FrameCipher seal = opener;
-        while (seal != null && unread.remaining() >= 4 && unread.remaining() - 4 >= nextFrameLength()) {
-            int length = unread.getInt();
-            ByteBuffer room =
-                    SPARE.get().capacity() >= length ? SPARE.get() : keep(ByteBuffer.allocate(length + length / 8));
-            ByteBuffer plain = seal.open(unread.array(), unread.position(), length, room.array());
-            unread.position(unread.position() + length);
-            proven = true;
-            consumer.accept(Codec.decode(incoming, plain));
-        }
-        if (unread.position() == 0) {
-            // Compacting here would copy a large frame once for every piece of it.
-            unread.position(unread.limit()).limit(unread.capacity());
-        } else if (!unread.hasRemaining() && unread.capacity() > RESTING_BUFFER) {
-            unread = ByteBuffer.allocate(RESTING_BUFFER);
-        } else {
-            unread.compact();
-        }
+        framer.feed(bytes, frame -> consumer.accept(open(frame)));
+    }
+
+    @SuppressWarnings("ByteBufferBackingArray") // All of these buffers are whole arrays.
+    private I open(ByteBuffer frame) {
+        int length = frame.limit();
+        ByteBuffer room =
+                SPARE.get().capacity() >= length ? SPARE.get() : keep(ByteBuffer.allocate(length + length / 8));
+        ByteBuffer plain = Objects.requireNonNull(opener).open(frame.array(), length, room.array());
+        framer.limit(Framer.MAX_BODY);
+        return Codec.decode(incoming, plain);
     }
 
     private static ByteBuffer keep(ByteBuffer buffer) {
-        if (buffer.capacity() <= RESTING_BUFFER) {
+        if (buffer.capacity() <= Framer.LARGEST_KEPT) {
             SPARE.set(buffer);
         }
         return buffer;
     }
 
-    private int nextFrameLength() {
-        int length = unread.getInt(unread.position());
-        int limit = proven ? MAX_FRAME : MAX_FIRST_FRAME;
-        if (length < FrameCipher.TAG_SIZE || length > limit) {
-            throw new ProtocolException("a frame of " + length + " bytes, where the limit is " + limit);
-        }
-        return length;
-    }
-
+    @SuppressWarnings("ByteBufferBackingArray")
     private void shakeHands() {
-        byte[] own = ownGreeting;
-        if (own != null && unread.remaining() >= NONCE_SIZE) {
-            deriveKeys(own, take(NONCE_SIZE));
-        } else if (own == null && unread.remaining() >= GREETING_SIZE) {
-            if (unread.getInt(0) != MAGIC) {
-                throw new ProtocolException("not a jrun agent");
-            }
-            agent = unread.getInt(4);
+        if (ownGreeting != null) {
+            deriveKeys(ownGreeting, opening.array());
+        } else if (opening.getInt(0) != MAGIC) {
+            throw new ProtocolException("not a jrun agent");
+        } else {
+            agent = opening.getInt(4);
             byte[] challenge = Entropy.bytes(NONCE_SIZE);
-            deriveKeys(take(GREETING_SIZE), challenge);
+            deriveKeys(opening.array(), challenge);
             transmit.accept(challenge);
             send(outgoing.cast(new ToAgent.Welcome()));
         }
@@ -162,10 +146,5 @@ public final class SealedConnection<I, O> {
         boolean isAgent = ownGreeting != null;
         opener = new FrameCipher(secret, greeting, challenge, !isAgent);
         closer = new FrameCipher(secret, greeting, challenge, isAgent);
-    }
-
-    private byte[] take(int count) {
-        unread.position(count);
-        return Arrays.copyOf(unread.array(), count);
     }
 }

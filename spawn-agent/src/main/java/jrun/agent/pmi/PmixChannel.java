@@ -6,6 +6,7 @@ import jrun.linux.EventLoop;
 import jrun.linux.FdReader;
 import jrun.linux.FdWriter;
 import jrun.protocol.wire.Codec;
+import jrun.protocol.wire.Framer;
 
 /** One end of the socket pair between an agent and its {@link PmixMain}. Each message follows its length. */
 final class PmixChannel implements FdReader.Sink {
@@ -15,9 +16,7 @@ final class PmixChannel implements FdReader.Sink {
     private final Runnable onEnd;
     private final FdReader reader;
     private final FdWriter writer;
-    private final ByteBuffer header = ByteBuffer.allocate(Integer.BYTES);
-    private ByteBuffer filling = header;
-    private boolean inBody;
+    private final Framer framer = new Framer(ByteBuffer.allocate(Integer.BYTES));
 
     PmixChannel(EventLoop loop, int fd, Consumer<PmixMessage> onMessage, Runnable onEnd) {
         this.loop = loop;
@@ -38,22 +37,7 @@ final class PmixChannel implements FdReader.Sink {
 
     @Override
     public void received(byte[] bytes, int length) {
-        int offset = 0;
-        while (offset < length) {
-            int count = Math.min(length - offset, filling.remaining());
-            filling.put(bytes, offset, count);
-            offset += count;
-            if (!filling.hasRemaining()) {
-                ByteBuffer full = filling.flip();
-                inBody = !inBody;
-                if (inBody) {
-                    filling = ByteBuffer.allocate(full.getInt());
-                } else {
-                    filling = header.clear();
-                    onMessage.accept(Codec.decode(PmixMessage.class, full));
-                }
-            }
-        }
+        framer.feed(ByteBuffer.wrap(bytes, 0, length), body -> onMessage.accept(Codec.decode(PmixMessage.class, body)));
     }
 
     @Override
