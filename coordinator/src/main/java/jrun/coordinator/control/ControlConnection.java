@@ -1,5 +1,6 @@
 package jrun.coordinator.control;
 
+import java.io.ByteArrayOutputStream;
 import java.io.Closeable;
 import java.io.EOFException;
 import java.io.IOException;
@@ -7,13 +8,17 @@ import java.net.UnixDomainSocketAddress;
 import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
 import java.nio.file.Path;
+import jrun.linux.Installation;
 import jrun.linux.OsText;
 import jrun.protocol.wire.Framer;
 import jrun.protocol.wire.ProtocolException;
 
 /** A connection to a coordinator's socket: frames of a type, a length and bytes. Any thread may send. */
 public final class ControlConnection implements Closeable {
-    /** A client's first frame is one of these. Their numbers and first words never change, as builds can differ. */
+    /**
+     * A client's first frame is one of these. The two ends may be of different builds, so these numbers never change,
+     * and the payloads of COMMAND and QUERY start as {@link #withBuild} writes them.
+     */
     public static final byte COMMAND = 1;
 
     public static final byte DOWN = 2;
@@ -65,6 +70,29 @@ public final class ControlConnection implements Closeable {
         return new ControlConnection(SocketChannel.open(UnixDomainSocketAddress.of(socket)));
     }
 
+    /** Puts this build's id and a NUL before a message. */
+    public static byte[] withBuild(byte... message) {
+        byte[] build = OsText.encode(Installation.build());
+        return ByteBuffer.allocate(build.length + 1 + message.length)
+                .put(build)
+                .put((byte) 0)
+                .put(message)
+                .array();
+    }
+
+    /** Reads the sender's build, and leaves the buffer at the message. */
+    public static String takeBuild(ByteBuffer bytes) {
+        var build = new ByteArrayOutputStream();
+        while (bytes.hasRemaining()) {
+            byte next = bytes.get();
+            if (next == 0) {
+                break;
+            }
+            build.write(next);
+        }
+        return OsText.decode(build.toByteArray());
+    }
+
     public synchronized void send(byte type, byte... bytes) throws IOException {
         ByteBuffer[] frame = {
             ByteBuffer.allocate(HEADER).put(type).putInt(bytes.length).flip(), ByteBuffer.wrap(bytes)
@@ -80,6 +108,17 @@ public final class ControlConnection implements Closeable {
             send(type, bytes);
         } catch (IOException gone) {
             // See above.
+        }
+    }
+
+    /** Sends the first frame, and says whether it is accepted. The connection is closed if no answer comes in time. */
+    public boolean request(byte type, byte[] bytes, long timeoutMillis) throws IOException {
+        Thread deadline = closeAfter(timeoutMillis);
+        try {
+            send(type, bytes);
+            return receive() == ACCEPT;
+        } finally {
+            deadline.interrupt();
         }
     }
 

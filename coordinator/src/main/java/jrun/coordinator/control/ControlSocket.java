@@ -12,12 +12,16 @@ import java.nio.file.attribute.UserPrincipal;
 import java.util.concurrent.locks.LockSupport;
 import jdk.net.ExtendedSocketOptions;
 import jrun.coordinator.loop.Loop;
+import jrun.linux.Installation;
 import jrun.linux.PrivateDirectory;
 import jrun.linux.Proc;
 
 /** A coordinator's Unix socket, which serves its own user alone. */
 public final class ControlSocket {
-    /** Serves one connection, on a thread of its own. The first frame has been received. */
+    /**
+     * Serves one connection, on a thread of its own. Its first frame has been received, and any build in it has been
+     * checked.
+     */
     public interface Handler {
         void serve(byte type, ControlConnection client) throws IOException;
     }
@@ -29,7 +33,7 @@ public final class ControlSocket {
     private final UserPrincipal owner;
     private final Handler handler;
 
-    /** {@code kind} is one of {@link SocketRegistry}' prefixes. */
+    /** {@code kind} is one of the prefixes in {@link SocketRegistry}. */
     public ControlSocket(String kind, Handler handler) throws IOException {
         this.handler = handler;
         Path directory = PrivateDirectory.forSockets().create();
@@ -70,8 +74,18 @@ public final class ControlSocket {
 
     private void serve(SocketChannel channel) {
         try (var client = new ControlConnection(channel)) {
-            if (channel.getOption(ExtendedSocketOptions.SO_PEERCRED).user().equals(owner)) {
-                handler.serve(client.receive(), client);
+            if (!channel.getOption(ExtendedSocketOptions.SO_PEERCRED).user().equals(owner)) {
+                return;
+            }
+            byte type = client.receive();
+            boolean hasBuild = type == ControlConnection.COMMAND || type == ControlConnection.QUERY;
+            if (!hasBuild || ControlConnection.takeBuild(client.payload()).equals(Installation.build())) {
+                handler.serve(type, client);
+            } else {
+                // A query is answered with this build alone, which jrun status then names in a warning.
+                client.send(
+                        type == ControlConnection.QUERY ? ControlConnection.ACCEPT : ControlConnection.DECLINE,
+                        ControlConnection.withBuild());
             }
         } catch (IOException gone) {
             // A client may leave at any time.

@@ -2,6 +2,7 @@ package jrun.coordinator.control;
 
 import java.io.IOException;
 import java.net.ConnectException;
+import java.nio.ByteBuffer;
 import java.nio.channels.ClosedChannelException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -73,32 +74,19 @@ public final class SocketRegistry {
     }
 
     /** Puts one question to every coordinator, and gives the answers. An answer is null if it did not come in time. */
-    public static List<byte @Nullable []> askAll(String prefix, byte type, byte[] question, long timeoutMillis) {
-        var answers = new ArrayList<byte @Nullable []>();
+    public static List<@Nullable ByteBuffer> askAll(String prefix, byte type, byte[] question, long timeoutMillis) {
+        var answers = new ArrayList<@Nullable ByteBuffer>();
         for (Path socket : list(prefix)) {
-            try (ControlConnection frames = connect(socket)) {
-                if (frames != null) {
-                    ask(frames, type, question, timeoutMillis, answers);
+            try (ControlConnection coordinator = connect(socket)) {
+                if (coordinator != null && coordinator.request(type, question, timeoutMillis)) {
+                    answers.add(ByteBuffer.wrap(coordinator.bytes()));
                 }
+            } catch (ClosedChannelException tooSlow) {
+                answers.add(null);
+            } catch (IOException ending) {
+                // It was on its way out.
             }
         }
         return answers;
-    }
-
-    private static void ask(
-            ControlConnection frames, byte type, byte[] question, long millis, List<byte @Nullable []> answers) {
-        Thread deadline = frames.closeAfter(millis);
-        try {
-            frames.send(type, question);
-            if (frames.receive() == ControlConnection.ACCEPT) {
-                answers.add(frames.bytes());
-            }
-        } catch (ClosedChannelException tooSlow) {
-            answers.add(null);
-        } catch (IOException ending) {
-            // It was on its way out.
-        } finally {
-            deadline.interrupt();
-        }
     }
 }

@@ -15,8 +15,6 @@ import jrun.coordinator.control.SocketRegistry;
 import jrun.coordinator.job.Coordinator;
 import jrun.coordinator.loop.Loop;
 import jrun.linux.ExitStatus;
-import jrun.linux.Installation;
-import jrun.linux.OsText;
 import jrun.linux.Proc;
 import jrun.model.hosts.Host;
 import jrun.model.request.BootstrapOptions;
@@ -54,7 +52,7 @@ public final class ResidentPool {
     }
 
     private void serve(byte type, ControlConnection client) throws IOException {
-        if (type == ControlConnection.COMMAND && Installation.build().equals(buildOf(client.payload()))) {
+        if (type == ControlConnection.COMMAND) {
             serveCommand(client);
         } else if (type == ControlConnection.BACKUP) {
             RemoteConsole console =
@@ -71,12 +69,6 @@ public final class ResidentPool {
         } else {
             client.send(ControlConnection.DECLINE);
         }
-    }
-
-    private static String buildOf(ByteBuffer hello) {
-        byte[] build = new byte[Math.clamp(hello.getInt(), 0, hello.remaining())];
-        hello.get(build);
-        return OsText.decode(build);
     }
 
     private void serveCommand(ControlConnection client) throws IOException {

@@ -1,5 +1,6 @@
 package jrun.diagnostics.status;
 
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -7,8 +8,8 @@ import java.util.Map;
 import java.util.Objects;
 import jrun.coordinator.control.ControlConnection;
 import jrun.coordinator.control.SocketRegistry;
-import jrun.coordinator.control.VersionedMessage;
 import jrun.diagnostics.format.Format;
+import jrun.linux.Installation;
 import jrun.model.text.UsageException;
 import jrun.protocol.wire.Codec;
 import org.jspecify.annotations.Nullable;
@@ -77,17 +78,17 @@ public record StatusCollector(List<CoordinatorStatus> coordinators, List<String>
 
     private static List<CoordinatorStatus> ask(String sockets, Query query, long millis, List<String> warnings) {
         var statuses = new ArrayList<CoordinatorStatus>();
-        byte[] question = VersionedMessage.seal(Codec.toBytes(Query.class, query));
-        for (byte[] answer : SocketRegistry.askAll(sockets, ControlConnection.QUERY, question, millis)) {
-            VersionedMessage envelope = answer == null ? null : VersionedMessage.open(answer);
-            if (envelope == null) {
+        byte[] question = ControlConnection.withBuild(Codec.toBytes(Query.class, query));
+        for (ByteBuffer answer : SocketRegistry.askAll(sockets, ControlConnection.QUERY, question, millis)) {
+            String build = answer == null ? "" : ControlConnection.takeBuild(answer);
+            if (answer == null) {
                 warnings.add(
                         "one jrun process does not answer, so its jobs are not shown; it may be stopped by Ctrl-Z");
-            } else if (!envelope.isOfThisBuild()) {
-                warnings.add("one jrun process is of build " + Format.printable(envelope.build())
+            } else if (!build.equals(Installation.build())) {
+                warnings.add("one jrun process is of build " + Format.printable(build)
                         + ", so its jobs are not shown; use that build's jrun status");
             } else {
-                statuses.add(Codec.decode(CoordinatorStatus.class, envelope.message()));
+                statuses.add(Codec.decode(CoordinatorStatus.class, answer));
             }
         }
         return statuses;

@@ -7,7 +7,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import jrun.coordinator.control.ControlConnection;
-import jrun.coordinator.control.VersionedMessage;
 import jrun.coordinator.job.Coordinator;
 import jrun.coordinator.job.RunningJob;
 import jrun.diagnostics.monitor.HangReport;
@@ -32,21 +31,18 @@ public final class StatusService {
     /** The query is the client's payload. {@code coordinator} is null in a pool that is only just starting. */
     public static void answer(ControlConnection client, @Nullable Coordinator coordinator, boolean resident)
             throws IOException {
-        VersionedMessage envelope = VersionedMessage.open(client.bytes());
-        byte[] answer = {};
         try {
-            if (envelope.isOfThisBuild()) {
-                Query query = Codec.decode(Query.class, envelope.message());
-                answer = Codec.toBytes(CoordinatorStatus.class, overview(query, coordinator, resident));
-            }
+            CoordinatorStatus status = describe(Codec.decode(Query.class, client.payload()), coordinator, resident);
+            client.send(
+                    ControlConnection.ACCEPT,
+                    ControlConnection.withBuild(Codec.toBytes(CoordinatorStatus.class, status)));
         } catch (RuntimeException failure) {
             // Uncaught, it would end the coordinator and its jobs.
             throw new IOException(failure);
         }
-        client.send(ControlConnection.ACCEPT, VersionedMessage.seal(answer));
     }
 
-    private static CoordinatorStatus overview(Query query, @Nullable Coordinator coordinator, boolean resident) {
+    private static CoordinatorStatus describe(Query query, @Nullable Coordinator coordinator, boolean resident) {
         var agents = new LinkedHashMap<String, Agent>();
         var jobs = new ArrayList<CoordinatorStatus.Job>();
         if (coordinator != null) {

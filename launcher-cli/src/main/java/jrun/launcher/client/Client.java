@@ -8,7 +8,6 @@ import jrun.coordinator.control.ControlConnection;
 import jrun.coordinator.control.SocketRegistry;
 import jrun.launcher.console.OwnConsole;
 import jrun.linux.ExitStatus;
-import jrun.linux.Installation;
 import jrun.linux.OsText;
 import jrun.linux.Proc;
 import jrun.linux.Signals;
@@ -58,14 +57,11 @@ public final class Client {
     }
 
     private static @Nullable Offer findPool(int argumentCount, byte[] parsed) {
-        byte[] build = OsText.encode(Installation.build());
-        byte[] hello = ByteBuffer.allocate(12 + build.length + parsed.length)
-                .putInt(build.length)
-                .put(build)
+        byte[] hello = ControlConnection.withBuild(ByteBuffer.allocate(8 + parsed.length)
                 .putInt(Proc.pid())
                 .putInt(argumentCount)
                 .put(parsed)
-                .array();
+                .array());
         for (Path socket : SocketRegistry.list(SocketRegistry.POOL)) {
             ControlConnection pool = SocketRegistry.connect(socket);
             if (pool != null) {
@@ -79,14 +75,10 @@ public final class Client {
     }
 
     private static boolean accepts(ControlConnection pool, byte[] hello) {
-        Thread deadline = pool.closeAfter(ANSWER_MILLIS);
         try {
-            pool.send(ControlConnection.COMMAND, hello);
-            return pool.receive() == ControlConnection.ACCEPT;
+            return pool.request(ControlConnection.COMMAND, hello, ANSWER_MILLIS);
         } catch (IOException deadOrStuck) {
             return false;
-        } finally {
-            deadline.interrupt();
         }
     }
 
