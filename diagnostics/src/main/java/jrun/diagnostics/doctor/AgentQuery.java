@@ -9,17 +9,18 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import jrun.coordinator.pool.Agents;
+import jrun.diagnostics.monitor.FanOut;
 import jrun.model.hosts.Agent;
 import jrun.protocol.Question;
 import jrun.protocol.Reply;
 
 /** Puts questions to all hosts at once. A host that fails to answer one is asked no more. */
 final class AgentQuery {
-    private static final Duration PATIENCE = Duration.ofSeconds(30);
+    private static final Duration TIMEOUT = Duration.ofSeconds(30);
 
     private final Agents pool;
     private final Map<String, Agent> agents;
-    private final Map<String, String> silent = new LinkedHashMap<>();
+    private final FanOut<String> fanOut = new FanOut<>(host -> host);
 
     /** {@code agents} is by host. */
     AgentQuery(Agents pool, Map<String, Agent> agents) {
@@ -28,21 +29,20 @@ final class AgentQuery {
     }
 
     <R> Map<String, R> ask(Function<String, Question> question, Class<R> kind) {
-        return ask(question, kind, PATIENCE);
+        return ask(question, kind, TIMEOUT);
     }
 
-    <R> Map<String, R> ask(Function<String, Question> question, Class<R> kind, Duration patience) {
-        return collect(send(question, patience), kind);
+    <R> Map<String, R> ask(Function<String, Question> question, Class<R> kind, Duration timeout) {
+        return fanOut.ask(agents.keySet(), host -> send(host, question.apply(host), timeout), kind);
     }
 
     Map<String, ClockCheck.Reading> readClocks() {
         long asked = System.currentTimeMillis();
-        Map<String, CompletableFuture<Reply>> pending = send(_ -> new Question.Clock(), PATIENCE);
         var answered = new ConcurrentHashMap<String, Long>();
-        pending.replaceAll(
-                (host, reply) -> reply.whenComplete((_, _) -> answered.put(host, System.currentTimeMillis())));
+        Function<String, CompletableFuture<Reply>> timed = host -> send(host, new Question.Clock(), TIMEOUT)
+                .whenComplete((_, _) -> answered.put(host, System.currentTimeMillis()));
         var readings = new LinkedHashMap<String, ClockCheck.Reading>();
-        collect(pending, Reply.Clock.class)
+        fanOut.ask(agents.keySet(), timed, Reply.Clock.class)
                 .forEach((host, clock) -> readings.put(
                         host,
                         new ClockCheck.Reading(
@@ -53,30 +53,12 @@ final class AgentQuery {
     List<Finding> silences() {
         return Finding.fold(
                 "agent",
-                silent,
+                fanOut.silent(),
                 reason -> Finding.Verdict.failure(
                         reason, "Look for a stuck file system or name service there, or for an overloaded host."));
     }
 
-    private Map<String, CompletableFuture<Reply>> send(Function<String, Question> question, Duration patience) {
-        var pending = new LinkedHashMap<String, CompletableFuture<Reply>>();
-        agents.forEach((host, agent) -> {
-            if (!silent.containsKey(host)) {
-                pending.put(host, pool.ask(agent.number(), question.apply(host), patience));
-            }
-        });
-        return pending;
-    }
-
-    private <R> Map<String, R> collect(Map<String, CompletableFuture<Reply>> pending, Class<R> kind) {
-        var replies = new LinkedHashMap<String, R>();
-        pending.forEach((host, reply) -> {
-            if (reply.join() instanceof Reply.Unavailable(String reason)) {
-                silent.put(host, reason);
-            } else {
-                replies.put(host, kind.cast(reply.join()));
-            }
-        });
-        return replies;
+    private CompletableFuture<Reply> send(String host, Question question, Duration timeout) {
+        return pool.ask(Objects.requireNonNull(agents.get(host)).number(), question, timeout);
     }
 }

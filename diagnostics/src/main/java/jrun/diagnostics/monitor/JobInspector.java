@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
-import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import jrun.coordinator.job.RunningJob;
@@ -40,16 +39,16 @@ public final class JobInspector {
 
     private final RunningJob job;
     private final Snapshot snapshot;
-    private final Duration patience;
+    private final Duration timeout;
     private final Map<Part, List<RankView>> parts = new LinkedHashMap<>();
-    private final Map<String, String> silent = new LinkedHashMap<>();
+    private final FanOut<Part> fanOut = new FanOut<>(this::host);
     private @Nullable Map<RankView, RankActivity> activities;
     private @Nullable List<Stuck> stuck;
 
-    public JobInspector(RunningJob job, Snapshot snapshot, Duration patience) {
+    public JobInspector(RunningJob job, Snapshot snapshot, Duration timeout) {
         this.job = job;
         this.snapshot = snapshot;
-        this.patience = patience;
+        this.timeout = timeout;
         for (Snapshot.Ranks world : snapshot.worlds()) {
             parts.putAll(Format.groups(world.ranks(), rank -> new Part(world.number(), rank.agent())));
         }
@@ -73,7 +72,7 @@ public final class JobInspector {
 
     /** Which hosts have not answered so far, a line for each reason. */
     public List<String> silence() {
-        return Format.groups(silent.entrySet(), Map.Entry::getValue).entrySet().stream()
+        return Format.groups(fanOut.silent().entrySet(), Map.Entry::getValue).entrySet().stream()
                 .map(group -> HostRanges.fold(
                                 group.getValue().stream().map(Map.Entry::getKey).toList()) + ": " + group.getKey())
                 .toList();
@@ -82,7 +81,7 @@ public final class JobInspector {
     public Map<RankView, RankActivity> activities() {
         if (activities == null) {
             activities = byRank(
-                    ask(parts.keySet(), Question.Activities::new, Reply.Activities.class, patience),
+                    ask(parts.keySet(), Question.Activities::new, Reply.Activities.class, timeout),
                     Reply.Activities::ranks);
         }
         return activities;
@@ -91,7 +90,7 @@ public final class JobInspector {
     /** In the order of the ranks. This stops each for a moment. */
     public Map<RankView, RankStack> stacks(Duration budget) {
         // Finds the agents that are silent, at the cost of a much shorter wait.
-        ask(parts.keySet(), _ -> new Question.Clock(), Reply.Clock.class, patience);
+        ask(parts.keySet(), _ -> new Question.Clock(), Reply.Clock.class, timeout);
         return byRank(
                 ask(
                         parts.keySet(),
@@ -116,7 +115,7 @@ public final class JobInspector {
                     .filter(part -> part.world == world.number())
                     .limit(MOST_NODES_FOR_KEYS)
                     .toList();
-            ask(asked, Question.Keys::new, Reply.Keys.class, patience).forEach((part, reply) -> {
+            ask(asked, Question.Keys::new, Reply.Keys.class, timeout).forEach((part, reply) -> {
                 int index = ranksOf(part).getFirst().world();
                 reply.values().forEach((key, value) -> keys.put((index == 0 ? "" : index + ":") + key, value));
             });
@@ -127,14 +126,14 @@ public final class JobInspector {
     /** By host. */
     public Map<String, NodeFacts> nodes() {
         var nodes = new LinkedHashMap<String, NodeFacts>();
-        ask(parts.keySet(), _ -> new Question.Node(List.of()), Reply.Node.class, patience)
+        ask(parts.keySet(), _ -> new Question.Node(List.of()), Reply.Node.class, timeout)
                 .forEach((part, reply) -> nodes.put(host(part), reply.facts()));
         return nodes;
     }
 
     private List<Stuck> findStuck() {
         Map<Part, Reply.Connections> replies =
-                ask(parts.keySet(), Question.Connections::new, Reply.Connections.class, patience);
+                ask(parts.keySet(), Question.Connections::new, Reply.Connections.class, timeout);
         var owners = new HashMap<String, String>();
         replies.forEach((part, reply) -> reply.addresses().forEach(address -> owners.put(address, host(part))));
         var found = new ArrayList<Stuck>();
@@ -165,23 +164,8 @@ public final class JobInspector {
         return byRank;
     }
 
-    private <R> Map<Part, R> ask(
-            Collection<Part> whom, IntFunction<Question> question, Class<R> kind, Duration timeout) {
-        var pending = new LinkedHashMap<Part, CompletableFuture<Reply>>();
-        for (Part part : whom) {
-            if (!silent.containsKey(host(part))) {
-                pending.put(part, job.ask(part.agent, question.apply(part.world), timeout));
-            }
-        }
-        var replies = new LinkedHashMap<Part, R>();
-        pending.forEach((part, reply) -> {
-            if (reply.join() instanceof Reply.Unavailable(String reason)) {
-                silent.put(host(part), reason);
-            } else {
-                replies.put(part, kind.cast(reply.join()));
-            }
-        });
-        return replies;
+    private <R> Map<Part, R> ask(Collection<Part> whom, IntFunction<Question> question, Class<R> kind, Duration limit) {
+        return fanOut.ask(whom, part -> job.ask(part.agent, question.apply(part.world), limit), kind);
     }
 
     private List<RankView> ranksOf(Part part) {
