@@ -42,9 +42,7 @@ public final class Main {
         Map<String, String> environment = caller.caller().environment();
         PoolHosts.Found pool = PoolHosts.find(caller.caller());
         Command command = CommandLine.parse(caller.caller(), pool.slots());
-        if (pool.poolIsDead()
-                && command instanceof Command.Run run
-                && run.job().hostSource().contains("the resident pool")) {
+        if (pool.poolIsDead() && command instanceof Command.Run run && run.onPoolHosts()) {
             console.say(
                     "the resident pool has died, so the job is launched cold on its hosts\njrun up starts a new pool, and jrun down forgets the hosts.");
         }

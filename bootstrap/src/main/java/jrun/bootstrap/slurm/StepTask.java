@@ -15,6 +15,7 @@ import jrun.bootstrap.shell.RemoteShell;
 import jrun.linux.OsText;
 import jrun.model.hosts.LoginFailure;
 import jrun.model.hosts.LoginFailure.Cause;
+import jrun.protocol.wire.Ticket;
 import org.jspecify.annotations.Nullable;
 
 /** One node's part of a {@link SharedStep}, made to look like a login of its own. */
@@ -37,10 +38,19 @@ final class StepTask implements RemoteShell {
         switch (verb) {
             case "started" -> stdout.add("");
             case "said" -> print(rest);
-            case "ended" -> end(printed -> LoginFailure.agentFailed("it ended with status " + rest, printed));
-            case "absent", "unconnected" -> end(printed -> new LoginFailure(Cause.NEEDS_OWN_STEP, ""));
+            case "ended" ->
+                end(
+                        rest.equals(Integer.toString(Ticket.UNREACHABLE_STATUS))
+                                ? StepTask::needsOwnStep
+                                : printed -> LoginFailure.agentFailed("it ended with status " + rest, printed));
+            case "absent" -> end(StepTask::needsOwnStep);
             default -> {}
         }
+    }
+
+    /** Only a step of its own has streams that can carry a tunnel or a copy of jrun. */
+    private static LoginFailure needsOwnStep(String printed) {
+        return new LoginFailure(Cause.NEEDS_OWN_STEP, "");
     }
 
     synchronized void print(String line) {

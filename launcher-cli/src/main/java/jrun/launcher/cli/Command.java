@@ -22,6 +22,7 @@ public sealed interface Command {
      *
      * @param show describe the launch and start nothing
      * @param cold leave a resident pool alone
+     * @param onPoolHosts some program names no hosts, and so runs on those given to {@code jrun up}
      * @param keep how long the pool stays up unused afterwards, or null if it ends with the job
      */
     record Run(
@@ -29,6 +30,7 @@ public sealed interface Command {
             BootstrapOptions access,
             boolean show,
             boolean cold,
+            boolean onPoolHosts,
             @Nullable Duration keep,
             @Nullable String warning)
             implements Command {}

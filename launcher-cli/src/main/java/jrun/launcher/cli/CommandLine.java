@@ -106,7 +106,13 @@ public final class CommandLine {
             foreign.checkForRanks(program.variables());
         }
         return new Command.Run(
-                job, access(settings), settings.isOn(Option.SHOW), cold, keep(settings), ignored.warning());
+                job,
+                access(settings),
+                settings.isOn(Option.SHOW),
+                cold,
+                hostChoice.chosePoolHosts(),
+                keep(settings),
+                ignored.warning());
     }
 
     /**
@@ -121,7 +127,7 @@ public final class CommandLine {
                 || settings.isOn(Option.PPN)) {
             return settings;
         }
-        HostList hosts = hostChoice.choose(settings);
+        HostList hosts = hostChoice.preview(settings);
         if (hosts.slots().size() > hosts.hosts().size()) {
             return settings;
         }

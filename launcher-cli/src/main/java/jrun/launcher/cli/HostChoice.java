@@ -19,20 +19,33 @@ import org.jspecify.annotations.Nullable;
 /** Decides where the hosts come from: options, else the scheduler, else the resident pool, else this machine. */
 final class HostChoice {
     private final CallerFiles files;
-    private final List<Host> poolHosts;
+    private final HostList poolHosts;
     private final IgnoredVariables ignored;
 
     /** A hostfile may be a pipe, which can be read only once. */
     private final Map<String, HostList> hostfiles = new HashMap<>();
 
+    private boolean chosePoolHosts;
+
     HostChoice(CallerFiles files, List<Host> poolHosts, IgnoredVariables ignored) {
         this.files = files;
-        this.poolHosts = poolHosts;
+        this.poolHosts = HostList.of("the resident pool", poolHosts);
         this.ignored = ignored;
     }
 
     HostList choose(Settings settings) {
+        HostList hosts = preview(settings);
+        chosePoolHosts |= hosts.equals(poolHosts);
+        return hosts;
+    }
+
+    /** What {@link #choose} would give. */
+    HostList preview(Settings settings) {
         return withSlots(find(settings));
+    }
+
+    boolean chosePoolHosts() {
+        return chosePoolHosts;
     }
 
     private static HostList withSlots(HostList hosts) {
@@ -52,9 +65,9 @@ final class HostChoice {
             }
         }
         if (given.isEmpty()) {
-            return poolHosts.isEmpty()
+            return poolHosts.slots().isEmpty()
                     ? HostList.of("this machine", List.of(Host.named(KnownNames.thisMachine())))
-                    : HostList.of("the resident pool", poolHosts);
+                    : poolHosts;
         }
         Setting strongest = given.getLast();
         // A bad HYDRA_HOST_FILE stays an error, as it is in Hydra and has always been in jrun.

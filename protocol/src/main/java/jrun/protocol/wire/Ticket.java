@@ -14,6 +14,9 @@ public record Ticket(String build, int agent, byte[] secret, long lostMillis, in
     /** An agent writes this before it speaks on stdout, to set its words off from a login shell's. */
     public static final String TUNNEL_MARK = "\0jrun-tunnel\0";
 
+    /** The exit status of an agent that could not reach its coordinator: EX_UNAVAILABLE. */
+    public static final int UNREACHABLE_STATUS = 69;
+
     private static final HexFormat HEX = HexFormat.of();
 
     public static String buildOf(String line) {

@@ -1,6 +1,5 @@
 package jrun.agent.uplink;
 
-import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
@@ -81,9 +80,11 @@ public final class Uplink {
         }
     }
 
-    public void requireCheckedIn() throws IOException {
+    /** Ends the process, with a status of its own, if no route has ever led to the coordinator. */
+    public void requireCheckedIn() {
         if (chosen == null) {
-            throw new IOException("the agent reached jrun neither by TCP nor over its login");
+            System.err.println("the agent reached jrun neither by TCP nor over its login");
+            Runtime.getRuntime().halt(Ticket.UNREACHABLE_STATUS);
         }
     }
 
