@@ -101,7 +101,7 @@ public final class Logins {
 
     /** Runs the remote command on this machine, with no login. */
     public RemoteShell openHere() {
-        return new ProcessShell(
+        return ProcessShell.ofSsh(
                 PipedProcess.start("/bin/sh", List.of("sh", "-c", RemoteCommand.LINE), environment, "/"),
                 SshErrors::explain);
     }

@@ -2,14 +2,31 @@ package jrun.bootstrap.shell;
 
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import jrun.linux.ExitStatus;
 import jrun.linux.Signals;
 import jrun.model.hosts.LoginFailure;
 
-/** The remote command behind a process of ours, which is ssh as a rule. */
-public record ProcessShell(PipedProcess process, Function<String, LoginFailure> sshErrors) implements RemoteShell {
+/**
+ * The remote command, run through a local process such as ssh or srun.
+ *
+ * @param explainer turns the process's exit status and what it printed into a failure
+ * @param stop makes the process end, without blocking
+ */
+public record ProcessShell(PipedProcess process, BiFunction<ExitStatus, String, LoginFailure> explainer, Runnable stop)
+        implements RemoteShell {
     private static final int SSH_OWN_FAILURE = 255;
+
+    /** {@code sshErrors} explains what ssh printed when the failure was its own, and not the command's. */
+    public static ProcessShell ofSsh(PipedProcess ssh, Function<String, LoginFailure> sshErrors) {
+        return new ProcessShell(
+                ssh,
+                (status, printed) -> status.code() == SSH_OWN_FAILURE
+                        ? sshErrors.apply(printed)
+                        : LoginFailure.agentFailed("it ended with status " + status.shellCode(), printed),
+                () -> ssh.child().signal(Signals.KILL));
+    }
 
     @Override
     public OutputStream stdin() {
@@ -27,21 +44,13 @@ public record ProcessShell(PipedProcess process, Function<String, LoginFailure> 
     }
 
     @Override
-    public int[] ports() {
-        return new int[2];
-    }
-
-    @Override
     public LoginFailure explain(String printed) {
-        ExitStatus status = process.child().await();
-        return status.code() == SSH_OWN_FAILURE
-                ? sshErrors.apply(printed)
-                : LoginFailure.agentFailed("it ended with status " + status.shellCode(), printed);
+        return explainer.apply(process.child().await(), printed);
     }
 
     @Override
     public void abort() {
-        process.child().signal(Signals.KILL);
+        stop.run();
     }
 
     @Override

@@ -13,7 +13,9 @@ public interface RemoteShell {
     InputStream stderr();
 
     /** The ports of the SSH connection, local first, or zeros if another process holds it. */
-    int[] ports();
+    default int[] ports() {
+        return new int[2];
+    }
 
     /** Why the command ended before its agent checked in. Call it when both output streams have ended. */
     LoginFailure explain(String printed);

@@ -92,7 +92,7 @@ public final class SlurmSteps {
         synchronized (this) {
             step = expected.remove(node);
         }
-        return step == null ? OwnStep.start(srun, node) : step.open(node);
+        return step == null ? srun.openOwnStep(node) : step.open(node);
     }
 
     private @Nullable String node(Host host) {

@@ -5,7 +5,12 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import jrun.bootstrap.shell.PipedProcess;
+import jrun.bootstrap.shell.ProcessShell;
+import jrun.bootstrap.shell.RemoteCommand;
+import jrun.bootstrap.shell.RemoteShell;
+import jrun.linux.ExitStatus;
 import jrun.linux.FileAccess;
 import jrun.linux.Signals;
 import jrun.linux.SystemCallException;
@@ -51,7 +56,7 @@ final class Srun {
             + " SLURM_CPU_BIND SLURM_CPU_BIND_TYPE SLURM_CPU_BIND_LIST SLURM_CPU_BIND_VERBOSE SLURM_MEM_PER_NODE"
             + " SLURM_MPI_TYPE SLURM_LABELIO SLURM_UNBUFFEREDIO; ";
 
-    private static final long PATIENCE_MILLIS = 2000;
+    private static final long CANCEL_MILLIS = 2000;
 
     private final Map<String, String> environment;
     private final String directory;
@@ -86,13 +91,29 @@ final class Srun {
         }
     }
 
+    /** Runs the remote command in a step of one node. Its streams are its own, so they can carry a tunnel or a copy. */
+    RemoteShell openOwnStep(String node) throws LoginFailure {
+        // Slurm signals every process of a step, and these signals are meant for the ranks.
+        PipedProcess step =
+                start(List.of(node), List.of("--unbuffered"), "trap '' TERM USR1 USR2; " + RemoteCommand.LINE);
+        return new ProcessShell(step, Srun::explain, () -> cancel(step));
+    }
+
+    private static LoginFailure explain(ExitStatus status, String printed) {
+        String agents =
+                printed.lines().filter(line -> !line.startsWith("srun: ")).collect(Collectors.joining("\n"));
+        return agents.isBlank() && !printed.isBlank()
+                ? new LoginFailure(Cause.SRUN_FAILED, printed)
+                : LoginFailure.agentFailed("it ended with status " + status.shellCode(), agents);
+    }
+
     /** Does not block. A killed srun leaves its step running, so it first gets time to cancel that. */
     static void cancel(PipedProcess srun) {
         srun.child().signal(Signals.TERM);
         Thread.ofPlatform().daemon().name("cancel srun").start(() -> {
             try {
-                Thread.sleep(PATIENCE_MILLIS);
-            } catch (InterruptedException noMorePatience) {
+                Thread.sleep(CANCEL_MILLIS);
+            } catch (InterruptedException noTimeToWait) {
                 // It is killed at once.
             }
             srun.child().signal(Signals.KILL);

@@ -84,11 +84,6 @@ final class StepTask implements RemoteShell {
     }
 
     @Override
-    public int[] ports() {
-        return new int[2];
-    }
-
-    @Override
     public synchronized LoginFailure explain(String printed) {
         return Objects.requireNonNull(explanation).apply(printed);
     }

@@ -70,7 +70,7 @@ public final class SystemSsh {
                 "-oConnectTimeout=" + (timeoutMillis / 1000 + 1),
                 "-oServerAliveInterval=" + Math.ceilDiv(patienceMillis, 10_000),
                 "-oServerAliveCountMax=10");
-        return new ProcessShell(start(first, host, defaults, RemoteCommand.LINE), printed -> explain(host, printed));
+        return ProcessShell.ofSsh(start(first, host, defaults, RemoteCommand.LINE), printed -> explain(host, printed));
     }
 
     /** ssh does not say where a key is revoked, so its files are searched. */
