@@ -5,7 +5,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.IntConsumer;
 import jrun.bootstrap.shell.PipedProcess;
-import jrun.bootstrap.shell.ProcessShell;
 import jrun.bootstrap.shell.RemoteCommand;
 import jrun.bootstrap.shell.RemoteShell;
 import jrun.bootstrap.slurm.SlurmSteps;
@@ -101,7 +100,7 @@ public final class Logins {
 
     /** Runs the remote command on this machine, with no login. */
     public RemoteShell openHere() {
-        return ProcessShell.ofSsh(
+        return SystemSsh.shellOf(
                 PipedProcess.start("/bin/sh", List.of("sh", "-c", RemoteCommand.LINE), environment, "/"),
                 SshErrors::explain);
     }

@@ -52,7 +52,7 @@ final class SharedStep {
             process = started;
             reader = Thread.ofPlatform().daemon().name("srun").start(() -> follow(started));
         }
-        return Objects.requireNonNull(tasks.get(node));
+        return Objects.requireNonNull(tasks.get(node)).asShell();
     }
 
     /** A write holds the stream's lock to its end, so the lines of two nodes never mix. */

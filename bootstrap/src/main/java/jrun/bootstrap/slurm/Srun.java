@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import jrun.bootstrap.shell.PipedProcess;
-import jrun.bootstrap.shell.ProcessShell;
 import jrun.bootstrap.shell.RemoteCommand;
 import jrun.bootstrap.shell.RemoteShell;
 import jrun.linux.ExitStatus;
@@ -96,7 +95,7 @@ final class Srun {
         // Slurm signals every process of a step, and these signals are meant for the ranks.
         PipedProcess step =
                 start(List.of(node), List.of("--unbuffered"), "trap '' TERM USR1 USR2; " + RemoteCommand.LINE);
-        return new ProcessShell(step, Srun::explain, () -> cancel(step));
+        return RemoteShell.of(step, printed -> explain(step.child().await(), printed), () -> cancel(step));
     }
 
     private static LoginFailure explain(ExitStatus status, String printed) {

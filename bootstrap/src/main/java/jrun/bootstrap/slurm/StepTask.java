@@ -4,7 +4,6 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
-import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.util.Objects;
 import java.util.concurrent.BlockingQueue;
@@ -19,12 +18,12 @@ import jrun.protocol.wire.Ticket;
 import org.jspecify.annotations.Nullable;
 
 /** One node's part of a {@link SharedStep}, made to look like a login of its own. */
-final class StepTask implements RemoteShell {
+final class StepTask {
     private final SharedStep step;
     private final String node;
     private final Lines stdout = new Lines();
     private final Lines stderr = new Lines();
-    private final OutputStream stdin = new Input();
+
     private @Nullable Function<String, LoginFailure> explanation;
     private boolean aborted;
 
@@ -68,34 +67,20 @@ final class StepTask implements RemoteShell {
         }
     }
 
-    @Override
-    public OutputStream stdin() {
-        return stdin;
+    RemoteShell asShell() {
+        return new RemoteShell(new Input(), stdout, stderr, new int[2], this::explain, this::abort, this::release);
     }
 
-    @Override
-    public InputStream stdout() {
-        return stdout;
-    }
-
-    @Override
-    public InputStream stderr() {
-        return stderr;
-    }
-
-    @Override
-    public synchronized LoginFailure explain(String printed) {
+    private synchronized LoginFailure explain(String printed) {
         return Objects.requireNonNull(explanation).apply(printed);
     }
 
-    @Override
-    public synchronized void abort() {
+    private synchronized void abort() {
         aborted |= explanation == null;
         end(printed -> new LoginFailure(Cause.SRUN_FAILED, printed));
     }
 
-    @Override
-    public void close() {
+    private void release() {
         step.release(!aborted);
     }
 

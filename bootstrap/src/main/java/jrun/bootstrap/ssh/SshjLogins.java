@@ -1,8 +1,6 @@
 package jrun.bootstrap.ssh;
 
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Proxy;
@@ -52,9 +50,16 @@ public final class SshjLogins {
             client.connect(host.name(), port);
             keys.authenticate(client, Objects.requireNonNullElse(host.user(), System.getProperty("user.name")));
             socket.setSoTimeout(0);
-            var shell = new Shell(socket, client.startSession().exec(RemoteCommand.LINE));
+            Session.Command command = client.startSession().exec(RemoteCommand.LINE);
             opened = true;
-            return shell;
+            return new RemoteShell(
+                    command.getOutputStream(),
+                    command.getInputStream(),
+                    command.getErrorStream(),
+                    new int[] {socket.getLocalPort(), socket.getPort()},
+                    printed -> explainEnd(command, printed),
+                    () -> drop(socket),
+                    () -> drop(socket));
         } catch (IOException | RuntimeException failure) {
             LoginFailure untrusted = check.failure();
             throw untrusted == null ? explain(failure) : untrusted;
@@ -108,47 +113,13 @@ public final class SshjLogins {
         }
     }
 
-    private record Shell(Socket socket, Session.Command command) implements RemoteShell {
-        @Override
-        public OutputStream stdin() {
-            return command.getOutputStream();
+    private static LoginFailure explainEnd(Session.Command command, String printed) {
+        try {
+            command.join(1, TimeUnit.SECONDS);
+        } catch (IOException noStatus) {
+            // Reported below.
         }
-
-        @Override
-        public InputStream stdout() {
-            return command.getInputStream();
-        }
-
-        @Override
-        public InputStream stderr() {
-            return command.getErrorStream();
-        }
-
-        @Override
-        public int[] ports() {
-            return new int[] {socket.getLocalPort(), socket.getPort()};
-        }
-
-        @Override
-        public LoginFailure explain(String printed) {
-            try {
-                command.join(1, TimeUnit.SECONDS);
-            } catch (IOException noStatus) {
-                // Reported below.
-            }
-            Integer status = command.getExitStatus();
-            return LoginFailure.agentFailed(
-                    status == null ? "it was killed" : "it ended with status " + status, printed);
-        }
-
-        @Override
-        public void abort() {
-            drop(socket);
-        }
-
-        @Override
-        public void close() {
-            drop(socket);
-        }
+        Integer status = command.getExitStatus();
+        return LoginFailure.agentFailed(status == null ? "it was killed" : "it ended with status " + status, printed);
     }
 }

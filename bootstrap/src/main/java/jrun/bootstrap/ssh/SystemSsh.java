@@ -5,12 +5,14 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import jrun.bootstrap.shell.PipedProcess;
-import jrun.bootstrap.shell.ProcessShell;
 import jrun.bootstrap.shell.RemoteCommand;
 import jrun.bootstrap.shell.RemoteShell;
+import jrun.linux.ExitStatus;
 import jrun.linux.FileAccess;
 import jrun.linux.OsText;
+import jrun.linux.Signals;
 import jrun.linux.SystemCallException;
 import jrun.model.hosts.Host;
 import jrun.model.hosts.LoginFailure;
@@ -21,6 +23,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Logs in by running the user's ssh. */
 public final class SystemSsh {
+    private static final int SSH_OWN_FAILURE = 255;
+
     private final BootstrapOptions access;
     private final List<String> command;
     private final Map<String, String> environment;
@@ -70,7 +74,18 @@ public final class SystemSsh {
                 "-oConnectTimeout=" + (timeoutMillis / 1000 + 1),
                 "-oServerAliveInterval=" + Math.ceilDiv(patienceMillis, 10_000),
                 "-oServerAliveCountMax=10");
-        return ProcessShell.ofSsh(start(first, host, defaults, RemoteCommand.LINE), printed -> explain(host, printed));
+        return shellOf(start(first, host, defaults, RemoteCommand.LINE), printed -> explain(host, printed));
+    }
+
+    /** {@code sshErrors} explains what was printed when the failure was ssh's own, and not the command's. */
+    public static RemoteShell shellOf(PipedProcess ssh, Function<String, LoginFailure> sshErrors) {
+        Function<String, LoginFailure> explainer = printed -> {
+            ExitStatus status = ssh.child().await();
+            return status.code() == SSH_OWN_FAILURE
+                    ? sshErrors.apply(printed)
+                    : LoginFailure.agentFailed("it ended with status " + status.shellCode(), printed);
+        };
+        return RemoteShell.of(ssh, explainer, () -> ssh.child().signal(Signals.KILL));
     }
 
     /** ssh does not say where a key is revoked, so its files are searched. */
