@@ -11,6 +11,7 @@ import jrun.protocol.FromAgent;
 import jrun.protocol.Phase;
 import jrun.protocol.PhaseChange;
 import jrun.protocol.PmiChoice;
+import jrun.protocol.PmiMessage;
 import jrun.protocol.SpawnParent;
 import org.junit.jupiter.api.Test;
 
@@ -101,8 +102,8 @@ class Pmi1Test {
         assertThat(request.parent()).isEqualTo(new SpawnParent("job", 1, Map.of("PORT", "p q")));
         assertThat(request.programs())
                 .containsExactly(
-                        new SpawnRequest.Program(List.of("a", "two words"), 2, Map.of("wdir", "/a b"), Map.of()),
-                        new SpawnRequest.Program(List.of("b", "two words"), 3, Map.of("wdir", "/a b"), Map.of()));
+                        new PmiMessage.Executable(List.of("a", "two words"), 2, Map.of("wdir", "/a b"), Map.of()),
+                        new PmiMessage.Executable(List.of("b", "two words"), 3, Map.of("wdir", "/a b"), Map.of()));
         job.hub.opened(1, "child", SimulatedLaunch.layout(0));
         job.hub.spawned(request.ticket(), 1);
         assertThat(job.send(1, "")).isEqualTo("cmd=spawn_result rc=0\n");

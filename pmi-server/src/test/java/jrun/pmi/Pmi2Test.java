@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import java.util.Map;
-import jrun.pmi.hub.SpawnRequest;
+import jrun.protocol.PmiMessage;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -54,8 +54,8 @@ class Pmi2Test {
         assertThat(job.spawns.getFirst().parent().preput()).isEqualTo(Map.of("P", "q"));
         assertThat(job.spawns.getFirst().programs())
                 .containsExactly(
-                        new SpawnRequest.Program(List.of("a", "x"), 2, Map.of("host", "h"), Map.of()),
-                        new SpawnRequest.Program(List.of("b"), 1, Map.of(), Map.of()));
+                        new PmiMessage.Executable(List.of("a", "x"), 2, Map.of("host", "h"), Map.of()),
+                        new PmiMessage.Executable(List.of("b"), 1, Map.of(), Map.of()));
     }
 
     @Test

@@ -55,6 +55,6 @@ public sealed interface PmiMessage {
         public static final int ALL = -1;
     }
 
-    /** One program of a {@link Spawn}. */
+    /** One program of a {@link Spawn}. {@code info} uses MPI's own keys: wdir, path, host, hosts, hostfile. */
     record Executable(List<String> command, int count, Map<String, String> info, Map<String, String> variables) {}
 }

@@ -12,6 +12,7 @@ import jrun.model.hosts.Slot;
 import jrun.model.request.JobRequest;
 import jrun.model.text.UsageException;
 import jrun.pmi.hub.SpawnRequest;
+import jrun.protocol.PmiMessage;
 import org.jspecify.annotations.Nullable;
 
 /** Places the ranks of an MPI_Comm_spawn: as its info says, or else on the job's next slots. */
@@ -40,7 +41,7 @@ public final class SpawnPlacer {
 
     public Placement place(SpawnRequest request, JobRequest.Program parent, Map<Host, Agent> agents) {
         var placement = new Placement(new ArrayList<>(), new ArrayList<>());
-        for (SpawnRequest.Program program : request.programs()) {
+        for (PmiMessage.Executable program : request.programs()) {
             if (program.count() < 1 || program.count() > MAX_RANKS - placement.ranks.size()) {
                 throw new UsageException("a spawn has 1 to " + MAX_RANKS + " ranks, not " + program.count());
             }
@@ -71,7 +72,7 @@ public final class SpawnPlacer {
         variables.put(name, rest.isEmpty() ? folders : folders + ":" + rest);
     }
 
-    private List<Slot> slotsOf(SpawnRequest.Program program, String directory, Map<Host, Agent> agents) {
+    private List<Slot> slotsOf(PmiMessage.Executable program, String directory, Map<Host, Agent> agents) {
         Map<String, String> info = program.info();
         SpawnKeys keys = SpawnKeys.read(info, program.count(), job.binding());
         String choosing = info.containsKey("host") ? "host" : info.containsKey("hosts") ? "hosts" : "hostfile";

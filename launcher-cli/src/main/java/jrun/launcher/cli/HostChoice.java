@@ -11,6 +11,7 @@ import jrun.launcher.config.Option;
 import jrun.launcher.config.Setting;
 import jrun.launcher.config.Setting.Source;
 import jrun.launcher.config.Settings;
+import jrun.linux.Proc;
 import jrun.model.hosts.Host;
 import jrun.model.hosts.HostList;
 import jrun.model.text.UsageException;
@@ -66,7 +67,7 @@ final class HostChoice {
         }
         if (given.isEmpty()) {
             return poolHosts.slots().isEmpty()
-                    ? HostList.of("this machine", List.of(Host.named(KnownNames.thisMachine())))
+                    ? HostList.of("this machine", List.of(Host.named(Proc.hostName())))
                     : poolHosts;
         }
         Setting strongest = given.getLast();

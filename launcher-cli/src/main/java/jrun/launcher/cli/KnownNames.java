@@ -1,14 +1,12 @@
 package jrun.launcher.cli;
 
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import jrun.bootstrap.caller.CallerFiles;
 import jrun.bootstrap.scheduler.Scheduler;
+import jrun.linux.Proc;
 import jrun.model.hosts.Host;
 import jrun.model.hosts.HostList;
 import jrun.model.text.Limits;
@@ -25,14 +23,6 @@ public final class KnownNames {
     public KnownNames(CallerFiles files, List<Host> poolHosts) {
         this.files = files;
         this.poolHosts = poolHosts;
-    }
-
-    public static String thisMachine() {
-        try {
-            return Files.readString(Path.of("/proc/sys/kernel/hostname")).strip();
-        } catch (IOException _) {
-            return "localhost";
-        }
     }
 
     /** Whether the word is a well-formed host, or list of hosts. */
@@ -54,7 +44,7 @@ public final class KnownNames {
     }
 
     private Set<String> collect() {
-        var found = new HashSet<>(List.of("localhost", thisMachine()));
+        var found = new HashSet<>(List.of("localhost", Proc.hostName()));
         poolHosts.forEach(host -> found.add(host.name()));
         addNames("/etc/hosts", "", found);
         addNames(files.caller().environment().getOrDefault("HOME", "") + "/.ssh/config", "host", found);

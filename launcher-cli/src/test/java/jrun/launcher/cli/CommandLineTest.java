@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import jrun.linux.Proc;
 import jrun.model.hosts.Host;
 import jrun.model.request.BootstrapOptions;
 import jrun.model.request.JobRequest;
@@ -124,7 +125,7 @@ class CommandLineTest {
     void aPlainJobHasTheDocumentedDefaults() {
         Command.Run run = user.run("./app");
 
-        assertThat(User.placement(run.job())).isEqualTo(KnownNames.thisMachine());
+        assertThat(User.placement(run.job())).isEqualTo(Proc.hostName());
         assertThat(run.job().programs())
                 .containsExactly(new Program(List.of("./app"), user.home.toString(), null, Map.of()));
         assertThat(run.job().binding()).isEqualTo(Binding.NONE);

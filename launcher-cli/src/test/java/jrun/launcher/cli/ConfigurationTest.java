@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import jrun.linux.Proc;
 import jrun.model.hosts.Host;
 import jrun.model.hosts.Slot;
 import jrun.model.request.JobRequest;
@@ -89,7 +90,7 @@ class ConfigurationTest {
         user.pool = List.of(Host.named("pooled"));
 
         assertThat(user.placement("./app")).isEqualTo("pooled");
-        assertThat(user.placement("--cold ./app")).isEqualTo(KnownNames.thisMachine());
+        assertThat(user.placement("--cold ./app")).isEqualTo(Proc.hostName());
     }
 
     @Test

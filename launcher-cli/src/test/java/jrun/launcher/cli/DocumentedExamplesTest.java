@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import jrun.linux.Proc;
 import jrun.model.text.ShellWords;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
@@ -79,7 +80,7 @@ class DocumentedExamplesTest {
         } else if (claim.group(1).equals("refused")) {
             assertThat(user.refusal(line)).contains(claim.group(2));
         } else {
-            assertThat(user.placement(line)).isEqualTo(claim.group(2).replace("here", KnownNames.thisMachine()));
+            assertThat(user.placement(line)).isEqualTo(claim.group(2).replace("here", Proc.hostName()));
         }
     }
 }

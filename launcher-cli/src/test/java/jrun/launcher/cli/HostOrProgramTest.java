@@ -3,6 +3,7 @@ package jrun.launcher.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
+import jrun.linux.Proc;
 import jrun.model.request.JobRequest;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -51,7 +52,7 @@ class HostOrProgramTest {
     void tellsHostsFromThePrograms(String line, String hosts, String command) {
         JobRequest job = user.job(line);
 
-        assertThat(User.placement(job)).isEqualTo(hosts.replace("here", KnownNames.thisMachine()));
+        assertThat(User.placement(job)).isEqualTo(hosts.replace("here", Proc.hostName()));
         assertThat(job.programs().getFirst().command()).containsExactly(command.split(" "));
     }
 

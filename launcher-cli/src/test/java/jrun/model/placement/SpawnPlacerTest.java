@@ -12,6 +12,7 @@ import jrun.model.hosts.HostList;
 import jrun.model.request.JobRequest;
 import jrun.model.text.UsageException;
 import jrun.pmi.hub.SpawnRequest;
+import jrun.protocol.PmiMessage;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -40,7 +41,7 @@ class SpawnPlacerTest {
         for (String pair : pairs.split(" +")) {
             info.put(pair.split("=", 2)[0], pair.split("=", 2)[1]);
         }
-        var program = new SpawnRequest.Program(List.of("./child"), count, info, Map.of());
+        var program = new PmiMessage.Executable(List.of("./child"), count, info, Map.of());
         return placer.place(
                 new SpawnRequest(0, 0, 0, List.of(program), null),
                 job.programs().getFirst(),

@@ -1,6 +1,5 @@
 package jrun.pmi.hub;
 
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -122,13 +121,10 @@ public final class PmiHub {
     }
 
     private void spawn(HubWorld parent, int rank, PmiMessage.Spawn spawn, Consumer<HubWorld> then) {
-        var programs = new ArrayList<SpawnRequest.Program>();
-        for (PmiMessage.Executable each : spawn.executables()) {
-            programs.add(new SpawnRequest.Program(each.command(), each.count(), each.info(), each.variables()));
-        }
+
         spawning.put(++serial, then);
         owner.spawn(new SpawnRequest(
-                serial, parent.id, rank, programs, new SpawnParent(parent.name, rank, spawn.preput())));
+                serial, parent.id, rank, spawn.executables(), new SpawnParent(parent.name, rank, spawn.preput())));
     }
 
     private void fetch(HubWorld world, int node, PmiMessage.Fetch fetch, Consumer<@Nullable String> answer) {
