@@ -19,8 +19,8 @@ import jrun.model.request.BootstrapOptions;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Logs in for one command, with that caller's keys and settings. sshj is several times cheaper than an ssh process, so
- * it goes first wherever it would do just what the user's ssh does. Everything else is left to that ssh.
+ * Starts the remote command on hosts, with one caller's keys and settings. sshj is several times cheaper than an ssh
+ * process, so it is tried first wherever it would behave just as the user's ssh does. Other hosts are left to that ssh.
  * Inside a Slurm allocation, job steps take the place of both.
  */
 public final class Logins {

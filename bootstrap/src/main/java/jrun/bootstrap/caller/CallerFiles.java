@@ -14,7 +14,10 @@ import jrun.model.request.Caller;
 import jrun.model.text.Limits;
 import jrun.model.text.UsageException;
 
-/** Files as the caller names them: relative to its directory, and in any encoding. */
+/**
+ * Resolves and reads the files that a command names. A name is relative to the directory of the process that ran jrun,
+ * and need not be valid UTF-8.
+ */
 public record CallerFiles(Caller caller) {
     /** Thrown in place of reading a file that only the caller's own process may read, because it can be read once. */
     public static final class OnlyForCaller extends RuntimeException {

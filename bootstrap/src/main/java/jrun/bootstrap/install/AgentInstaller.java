@@ -12,8 +12,9 @@ import jrun.model.hosts.LoginFailure.Cause;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Answers a login that has found no agent. The node says {@code absent} and gets receive.sh. If that finds no copy, it
- * says {@code wanted} and gets the archive. When it is {@code ready}, the agent gets its input again.
+ * Copies jrun to a node on which the login found no agent, over that login's stdin. The node prints {@code absent} and
+ * is sent receive.sh. If that script finds no earlier copy, it prints {@code wanted} and is sent the archive. When it
+ * prints {@code ready}, the agent's role and ticket are sent again.
  */
 public final class AgentInstaller {
     /** Starts each of the node's lines, to tell them from what a login shell prints. */
@@ -91,9 +92,10 @@ public final class AgentInstaller {
 
     private void sendScript() {
         try (InputStream resource = Objects.requireNonNull(AgentInstaller.class.getResourceAsStream("receive.sh"))) {
-            InstallArchive parcel = InstallArchive.own();
-            byte[] script = OsText.encode("name=" + parcel.name() + " files=" + parcel.files() + " kilobytes="
-                    + parcel.kilobytes() + " platform='" + platform() + "'\n" + OsText.decode(resource.readAllBytes()));
+            InstallArchive archive = InstallArchive.own();
+            byte[] script = OsText.encode(
+                    "name=" + archive.name() + " files=" + archive.files() + " kilobytes=" + archive.kilobytes()
+                            + " platform='" + platform() + "'\n" + OsText.decode(resource.readAllBytes()));
             send(OsText.encode(script.length + "\n"));
             send(script);
         } catch (IOException | UncheckedIOException unreadable) {

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** Notices the end of the scheduler's allocation, for a pool that the scheduler does not kill with it. */
+/** Polls for the end of the batch job, so that a resident pool ends even if the scheduler does not kill it. */
 public final class AllocationWatch {
     /** squeue is a call to the cluster's one controller, so it is asked ever less often, down to this. */
     private static final long LONGEST_PAUSE_NANOS = 30_000_000_000L;

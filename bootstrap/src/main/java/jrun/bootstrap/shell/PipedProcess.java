@@ -12,8 +12,8 @@ import jrun.linux.FdStreams;
 import jrun.linux.Signals;
 
 /**
- * A helper program with pipes for its streams. Unlike ProcessBuilder's it has no terminal, so it cannot prompt and
- * Ctrl-C does not reach it.
+ * A local program, such as ssh or srun, with pipes for its streams. Unlike a child of ProcessBuilder it has no
+ * controlling terminal, so it cannot prompt and Ctrl-C does not reach it.
  */
 public record PipedProcess(Child child, OutputStream stdin, InputStream stdout, InputStream stderr) {
     public static PipedProcess start(

@@ -6,9 +6,9 @@ import jrun.protocol.wire.Ticket;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a login runs. It holds no user text, and sh, csh and fish read it alike: the rest goes in on stdin. Its empty
- * line of output shows that the login has succeeded. Where there is no agent it says so, and runs the script that it is
- * then sent, after a line with its size.
+ * The one command line that every login runs. It holds no user text, and sh, csh and fish read it alike. It prints an
+ * empty line to show that the login has succeeded, reads the agent's path from stdin, and runs the agent. If there is
+ * none at that path it prints {@code jrun-copy absent}, reads a size and a script of that size, and runs the script.
  */
 public final class RemoteCommand {
     public static final String LINE = "exec /bin/sh -c 'echo; IFS= read -r agent || exit;"

@@ -3,7 +3,7 @@ package jrun.bootstrap.shell;
 import java.util.Arrays;
 import jrun.linux.OsText;
 
-/** The last bytes of a stream. */
+/** Keeps the last bytes of a stream, to quote them in an error message. */
 public final class Tail {
     private static final int SIZE = 2000;
 

@@ -17,7 +17,10 @@ import jrun.model.hosts.LoginFailure;
 import jrun.model.hosts.LoginFailure.Cause;
 import jrun.protocol.HostRanges;
 
-/** Starts job steps of one task a node, which has all that the job has there and keeps none of it from other steps. */
+/**
+ * Runs srun to start job steps with one task on each node. The task gets all of the job's resources on its node, and
+ * overlaps other steps so that it blocks none.
+ */
 final class Srun {
     private static final List<String> OPTIONS = List.of(
             "--job-name=jrun",

@@ -17,7 +17,7 @@ import jrun.model.hosts.LoginFailure.Cause;
 import jrun.protocol.wire.Ticket;
 import org.jspecify.annotations.Nullable;
 
-/** One node's part of a {@link SharedStep}, made to look like a login of its own. */
+/** One node's task in a {@link SharedStep}. It presents that node's lines as a {@link RemoteShell}. */
 final class StepTask {
     private final SharedStep step;
     private final String node;

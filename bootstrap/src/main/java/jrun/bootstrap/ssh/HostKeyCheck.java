@@ -9,7 +9,10 @@ import net.schmizz.sshj.common.KeyType;
 import net.schmizz.sshj.transport.verification.HostKeyVerifier;
 import org.jspecify.annotations.Nullable;
 
-/** Shows one connection's host key to {@link KnownHosts}, and keeps the verdict, which sshj reduces to yes or no. */
+/**
+ * Checks one connection's host key against {@link KnownHosts}. It keeps the reason for a refusal, because sshj takes
+ * only a yes or no.
+ */
 final class HostKeyCheck implements HostKeyVerifier {
     private static final long HOST_CERTIFICATE = 2;
 

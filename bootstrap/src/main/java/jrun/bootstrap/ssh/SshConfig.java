@@ -10,7 +10,10 @@ import jrun.linux.Proc;
 import jrun.model.hosts.Host;
 import org.jspecify.annotations.Nullable;
 
-/** Whether OpenSSH's configuration has a say in a login. What it says is for ssh alone to work out. */
+/**
+ * Finds out whether the user's or the site's ssh_config affects a login. If it does, the login is left to ssh, since
+ * jrun does not interpret those settings.
+ */
 public final class SshConfig {
     private static final String DROP_INS = "/etc/ssh/ssh_config.d";
 

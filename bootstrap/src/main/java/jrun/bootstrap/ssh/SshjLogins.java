@@ -18,7 +18,7 @@ import net.schmizz.sshj.SSHClient;
 import net.schmizz.sshj.connection.channel.direct.Session;
 import org.jspecify.annotations.Nullable;
 
-/** Logs in from inside this process. Key files and known_hosts are read once for all hosts. */
+/** Logs in with the sshj library, without starting a process. Key files and known_hosts are read once for all hosts. */
 public final class SshjLogins {
     private final KnownHosts knownHosts;
     private final UserKeys keys;

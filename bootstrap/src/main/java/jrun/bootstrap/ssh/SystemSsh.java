@@ -69,10 +69,10 @@ public final class SystemSsh {
             first.add("-oStrictHostKeyChecking=accept-new");
         }
         // Where ssh carries an agent's messages, it is ssh that notices a lost host.
-        long patienceMillis = Liveness.retriedWithinMillis(access.lostTimeout().toMillis());
+        long lostAfterMillis = Liveness.retriedWithinMillis(access.lostTimeout().toMillis());
         List<String> defaults = List.of(
                 "-oConnectTimeout=" + (timeoutMillis / 1000 + 1),
-                "-oServerAliveInterval=" + Math.ceilDiv(patienceMillis, 10_000),
+                "-oServerAliveInterval=" + Math.ceilDiv(lostAfterMillis, 10_000),
                 "-oServerAliveCountMax=10");
         return shellOf(start(first, host, defaults, RemoteCommand.LINE), printed -> explain(host, printed));
     }

@@ -16,7 +16,7 @@ import jrun.linux.Installation;
 import jrun.linux.PrivateDirectory;
 import jrun.linux.Proc;
 
-/** A coordinator's Unix socket, which serves its own user alone. */
+/** Listens on a coordinator's Unix socket. It turns away other users and other builds of jrun. */
 public final class ControlSocket {
     /**
      * Serves one connection, on a thread of its own. Its first frame has been received, and any build in it has been

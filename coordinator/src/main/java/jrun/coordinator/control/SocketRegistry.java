@@ -12,7 +12,10 @@ import jrun.linux.PrivateDirectory;
 import jrun.linux.Proc;
 import org.jspecify.annotations.Nullable;
 
-/** The sockets of this user's coordinators on this host: pool-PID.sock, or job-PID.sock for a plain launch. */
+/**
+ * Finds the sockets of this user's coordinators on this host: pool-PID.sock for a resident pool, and job-PID.sock for a
+ * plain launch.
+ */
 public final class SocketRegistry {
     public static final String POOL = "pool-";
     public static final String JOB = "job-";

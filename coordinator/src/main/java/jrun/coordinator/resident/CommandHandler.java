@@ -8,7 +8,7 @@ import jrun.coordinator.job.Coordinator;
 import jrun.coordinator.streams.Console;
 import org.jspecify.annotations.Nullable;
 
-/** Gives meaning to what clients ask of a resident pool. Each client calls it on a thread of its own. */
+/** Parses and runs the commands that clients send to a resident pool. Each client has a thread of its own. */
 public interface CommandHandler {
     /** A command that the pool has agreed to run. It is closed whether or not it was run. */
     interface Accepted extends AutoCloseable {

@@ -20,8 +20,8 @@ import jrun.model.request.Caller;
 import jrun.model.text.Text;
 
 /**
- * The slots given to {@code jrun up}, in pool-PID.hosts beside the pool's socket. A job that names no hosts runs on
- * them even if the pool does not serve it, because it is busy, stopped, dead or unsuited.
+ * Saves the slots given to {@code jrun up} in pool-PID.hosts, beside the pool's socket. A job that names no hosts runs
+ * on them even if it is launched without the pool, because that is busy, stopped, dead or incompatible.
  */
 public final class PoolHosts {
     private static final String SUFFIX = ".hosts";

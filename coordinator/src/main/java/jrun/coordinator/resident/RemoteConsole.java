@@ -19,7 +19,10 @@ import jrun.linux.OsText;
 import jrun.linux.Signals;
 import org.jspecify.annotations.Nullable;
 
-/** A client's streams and signals, at the coordinator's end of its connection. */
+/**
+ * The console of a command that runs in a resident pool. Output, input and signals pass over the control connection, to
+ * and from the client process that the user started.
+ */
 final class RemoteConsole implements Console {
     private static final byte[] NOTHING = {};
 

@@ -26,7 +26,7 @@ import jrun.protocol.Question;
 import jrun.protocol.Reply;
 import org.jspecify.annotations.Nullable;
 
-/** Everything that {@code jrun doctor} has learnt. The maps are by host. */
+/** Runs the checks of {@code jrun doctor}, and holds their results. The maps are by host. */
 public record DoctorReport(
         List<String> hosts,
         Map<String, HostFacts> machines,
@@ -42,7 +42,7 @@ public record DoctorReport(
             CallerProcess caller,
             Consumer<String> log) {
         log.accept("logging in to " + Format.count(hosts.size(), "host"));
-        AcquireResult roll = coordinator.call(hosts, access, caller);
+        AcquireResult acquired = coordinator.call(hosts, access, caller);
         var agents = new LinkedHashMap<String, Agent>();
         var failures = new LinkedHashMap<String, LoginFailure>();
         var labels = new LinkedHashSet<String>();
@@ -54,8 +54,8 @@ public record DoctorReport(
                             + (host.port() == 0 ? "" : " port=" + host.port())
                     : host.name();
             labels.add(label);
-            Optional.ofNullable(roll.agents().get(host)).ifPresent(agent -> agents.put(label, agent));
-            Optional.ofNullable(roll.failures().get(host)).ifPresent(failure -> failures.put(label, failure));
+            Optional.ofNullable(acquired.agents().get(host)).ifPresent(agent -> agents.put(label, agent));
+            Optional.ofNullable(acquired.failures().get(host)).ifPresent(failure -> failures.put(label, failure));
         }
         var findings = new ArrayList<>(logins(agents, failures));
         var query = new AgentQuery(coordinator.pool(), agents);

@@ -8,7 +8,7 @@ import jrun.protocol.NodeFacts;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A host that has answered.
+ * What one host's agent has reported to {@code jrun doctor}.
  *
  * @param host as the user named it
  * @param peers the hosts whose names it has looked up

@@ -14,7 +14,7 @@ import jrun.linux.Limit;
 import jrun.protocol.NodeFacts;
 import org.jspecify.annotations.Nullable;
 
-/** Judges what nodes have and allow. All maps are by host. */
+/** Checks nodes' kernels, resource limits, shared memory and GPUs. All maps are by host. */
 public final class NodeChecks {
     private static final long MIB = 1 << 20;
 

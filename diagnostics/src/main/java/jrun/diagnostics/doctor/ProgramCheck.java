@@ -7,7 +7,7 @@ import jrun.protocol.ProgramFacts;
 import jrun.protocol.Reply;
 import org.jspecify.annotations.Nullable;
 
-/** Judges the directory, and the program that each host finds from it. */
+/** Checks that each host has the working directory, and finds the same runnable program from it. */
 final class ProgramCheck {
     private static final String CHECK = "program";
     private static final int SHOWN_DIGITS = 12;

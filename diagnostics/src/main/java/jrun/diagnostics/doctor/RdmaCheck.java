@@ -10,7 +10,7 @@ import jrun.protocol.HostRanges;
 import jrun.protocol.NodeFacts;
 import org.jspecify.annotations.Nullable;
 
-/** Judges RDMA ports. One Active port is enough, and a host may have none at all. */
+/** Checks hosts' RDMA ports. A host passes if one of its ports is Active, or if it has none. */
 final class RdmaCheck {
     private static final String CHECK = "rdma";
     private static final String ROCE_VARIABLE = "MV2_USE_RoCE";

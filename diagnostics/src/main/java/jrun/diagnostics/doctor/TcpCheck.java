@@ -16,7 +16,7 @@ final class TcpCheck {
     private static final String CHECK = "tcp";
 
     /** With the dialling, this has to fit into the ten seconds for which an agent listens. */
-    private static final Duration LISTEN_PATIENCE = Duration.ofSeconds(4);
+    private static final Duration LISTEN_TIMEOUT = Duration.ofSeconds(4);
 
     private record Call(String from, String to, Question.Endpoint endpoint) {}
 
@@ -29,7 +29,7 @@ final class TcpCheck {
                 .allMatch(machine -> machine.remotePeers(machines).isEmpty())) {
             return List.of();
         }
-        Map<String, Reply.Listen> ports = query.ask(_ -> new Question.Listen(), Reply.Listen.class, LISTEN_PATIENCE);
+        Map<String, Reply.Listen> ports = query.ask(_ -> new Question.Listen(), Reply.Listen.class, LISTEN_TIMEOUT);
         var calls = new HashMap<String, List<Call>>();
         var troubles = new LinkedHashMap<String, Map<String, List<String>>>();
         for (HostFacts caller : machines.values()) {

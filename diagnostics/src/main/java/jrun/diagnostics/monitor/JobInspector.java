@@ -24,7 +24,10 @@ import jrun.protocol.RankStack;
 import jrun.protocol.Reply;
 import org.jspecify.annotations.Nullable;
 
-/** One look at a job through its agents. An agent that fails to answer once is not waited for again. */
+/**
+ * Asks a running job's agents what its ranks are doing, for one report. An agent that fails to answer once is not
+ * waited for again.
+ */
 public final class JobInspector {
     /** Each node holds all shared keys, so more of them only add what has been put since the last barrier. */
     private static final int MOST_NODES_FOR_KEYS = 32;

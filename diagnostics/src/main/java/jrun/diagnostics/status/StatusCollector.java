@@ -15,20 +15,20 @@ import jrun.protocol.wire.Codec;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What this user's coordinators on this host say.
+ * The status of all of this user's coordinators on this host, collected through their sockets.
  *
  * @param warnings about those that could not be asked
  */
 public record StatusCollector(List<CoordinatorStatus> coordinators, List<String> warnings) {
-    private static final long OVERVIEW_MILLIS = 3000;
+    private static final long SUMMARY_MILLIS = 3000;
 
     /** Details are asked for in a second round, so that the long wait for them is never spent on a stopped process. */
     public static StatusCollector take(@Nullable String wanted, boolean keys, boolean stacks) {
         var warnings = new ArrayList<String>();
-        List<CoordinatorStatus> statuses = ask("", new Query(List.of(), false, false), OVERVIEW_MILLIS, warnings);
+        List<CoordinatorStatus> statuses = ask("", new Query(List.of(), false, false), SUMMARY_MILLIS, warnings);
         String prefix = Objects.requireNonNullElse(wanted, "");
         List<String> ids = statuses.stream()
-                .flatMap(overview -> overview.jobs().stream())
+                .flatMap(status -> status.jobs().stream())
                 .map(CoordinatorStatus.Job::id)
                 .filter(id -> id.startsWith(prefix))
                 .toList();
@@ -37,21 +37,20 @@ public record StatusCollector(List<CoordinatorStatus> coordinators, List<String>
         }
         boolean detailed = ids.size() == 1 || keys || stacks;
         var coordinators = new ArrayList<CoordinatorStatus>();
-        for (CoordinatorStatus overview : statuses) {
-            long jobs = overview.jobs().stream()
-                    .filter(job -> ids.contains(job.id()))
-                    .count();
-            CoordinatorStatus fullest = overview;
+        for (CoordinatorStatus status : statuses) {
+            long jobs =
+                    status.jobs().stream().filter(job -> ids.contains(job.id())).count();
+            CoordinatorStatus fullest = status;
             if (detailed && jobs > 0) {
-                String socket = (overview.resident() ? SocketRegistry.POOL : SocketRegistry.JOB) + overview.pid() + ".";
+                String socket = (status.resident() ? SocketRegistry.POOL : SocketRegistry.JOB) + status.pid() + ".";
                 long millis = jobs
-                        * StatusService.PATIENCE
+                        * StatusService.AGENT_TIMEOUT
                                 .multipliedBy(5)
                                 .plus(StatusService.STACK_BUDGET)
                                 .toMillis();
                 fullest = ask(socket, new Query(ids, keys, stacks), millis, warnings).stream()
                         .findFirst()
-                        .orElse(overview);
+                        .orElse(status);
             }
             coordinators.add(new CoordinatorStatus(
                     fullest.pid(),
@@ -71,7 +70,7 @@ public record StatusCollector(List<CoordinatorStatus> coordinators, List<String>
     /** The oldest first, each with the pid of its coordinator. */
     public List<Map.Entry<CoordinatorStatus.Job, Integer>> jobs() {
         return coordinators.stream()
-                .flatMap(overview -> overview.jobs().stream().map(job -> Map.entry(job, overview.pid())))
+                .flatMap(status -> status.jobs().stream().map(job -> Map.entry(job, status.pid())))
                 .sorted(Comparator.comparingLong(entry -> -entry.getKey().ageNanos()))
                 .toList();
     }

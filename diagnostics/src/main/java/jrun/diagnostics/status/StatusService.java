@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A coordinator's answers to {@code jrun status}. */
 public final class StatusService {
-    static final Duration PATIENCE = Duration.ofSeconds(3);
+    static final Duration AGENT_TIMEOUT = Duration.ofSeconds(3);
     static final Duration STACK_BUDGET = Duration.ofSeconds(30);
 
     private StatusService() {}
@@ -56,7 +56,7 @@ public final class StatusService {
 
     private static CoordinatorStatus.Job describe(RunningJob job, Query query) {
         Snapshot snapshot = job.snapshot();
-        var inspector = new JobInspector(job, snapshot, PATIENCE);
+        var inspector = new JobInspector(job, snapshot, AGENT_TIMEOUT);
         List<RankView> ranks = inspector.ranks();
         return new CoordinatorStatus.Job(
                 snapshot.id(),

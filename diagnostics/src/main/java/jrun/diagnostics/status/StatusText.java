@@ -18,7 +18,7 @@ import jrun.protocol.HostRanges;
 import jrun.protocol.RankActivity;
 import jrun.protocol.RankStack;
 
-/** {@code jrun status} for people. */
+/** Writes {@code jrun status} as tables. */
 public final class StatusText {
     /** Up to this many hosts, each has rows of its own, with pids. */
     private static final int FEW_HOSTS = 16;

@@ -7,7 +7,7 @@ import jrun.model.request.BootstrapOptions;
 import jrun.model.request.JobRequest;
 import org.jspecify.annotations.Nullable;
 
-/** One run of {@code jrun}. */
+/** A parsed and checked command line. */
 public sealed interface Command {
     /** What to tell the user on stderr before the command is carried out. */
     default @Nullable String warning() {

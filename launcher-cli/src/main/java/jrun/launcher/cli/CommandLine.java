@@ -27,7 +27,7 @@ import jrun.model.text.ShellWords;
 import jrun.model.text.UsageException;
 import org.jspecify.annotations.Nullable;
 
-/** Reads one caller's words, variables and files into a command. It uses no network and keeps no state. */
+/** Parses a caller's arguments, environment and configuration files into a command. It uses no network. */
 public final class CommandLine {
     private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(15);
     private static final Duration IDLE = Duration.ofHours(1);

@@ -15,7 +15,7 @@ import jrun.model.text.Text;
 import jrun.model.text.UsageException;
 import org.jspecify.annotations.Nullable;
 
-/** Takes one option and its value off the front of the words. */
+/** Reads one option and its value from the front of the remaining arguments. */
 final class OptionReader {
     /** Word processors and web pages put these in place of a typed dash. */
     private static final String TYPOGRAPHIC_DASHES = "\u2010\u2011\u2013\u2014\u2212";

@@ -15,7 +15,7 @@ import jrun.launcher.config.Subcommand;
 import jrun.model.text.Text;
 import jrun.model.text.UsageException;
 
-/** Sorts the words of a job into settings for all of it and programs with settings of their own. */
+/** Splits a job's arguments into the settings of the whole job, and its programs with their own settings. */
 final class Scanner {
     /** The place of a host that is typed without an option. */
     static final String POSITIONAL = "the command line";

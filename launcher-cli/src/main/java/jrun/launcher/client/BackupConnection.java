@@ -12,8 +12,9 @@ import jrun.linux.Proc;
 import jrun.linux.Signals;
 
 /**
- * A client's second connection to its pool, opened when it is asked to end or its time is up. The first may be stuck
- * behind a reader that has paused, and the coordinator may be stopped. Neither keeps the client from ending.
+ * A client's second connection to its pool, opened when the client is signalled to end or its time limit passes. It
+ * lets the client exit even if the first connection is blocked by output that nobody reads, or the coordinator is
+ * stopped.
  */
 public final class BackupConnection {
     private static final long SILENCE_MILLIS = 2000;
@@ -33,7 +34,7 @@ public final class BackupConnection {
 
     /** {@code status} is what the client exits with if the coordinator gives it none. */
     static void openAfter(long millis, Path socket, OwnConsole console, int status) {
-        Thread.ofPlatform().daemon().name("lifeline").start(() -> {
+        Thread.ofPlatform().daemon().name("backup connection").start(() -> {
             try {
                 Thread.sleep(millis);
                 new BackupConnection(socket, console, status).hold();

@@ -14,8 +14,8 @@ import jrun.linux.Signals;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Has a resident pool run this process's command, and lends it the streams and signals. The pool reads the arguments,
- * environment and limits from /proc. Every class loaded here is paid for by every job, so there are few.
+ * Asks a resident pool to run this process's command, and then forwards output, input and signals. The pool reads the
+ * arguments, environment and limits from /proc. Loading a class here slows every job, so few are used.
  */
 public final class Client {
     /** No pool has taken the command. */

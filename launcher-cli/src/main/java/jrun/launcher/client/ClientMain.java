@@ -10,7 +10,10 @@ import jrun.linux.Libc;
 import jrun.linux.NativeBuffer;
 import jrun.model.request.Caller;
 
-/** What {@code jrun} starts when it sees a pool's socket. */
+/**
+ * The entry point that bin/jrun picks when a pool's socket exists. If no pool takes the command, the process is
+ * replaced by the full launcher.
+ */
 public final class ClientMain {
     private ClientMain() {}
 

@@ -24,7 +24,7 @@ public final class PoolStarter {
 
     private PoolStarter() {}
 
-    /** Makes sure that a pool is up in these surroundings. Commands that race for it get the same one. */
+    /** Makes sure that a pool that would serve this process is up. Commands that race for it get the same one. */
     public static void ensure(Map<String, String> environment) throws IOException {
         Path lock = PrivateDirectory.forSockets().create().resolve("lock");
         try (var file = FileChannel.open(lock, StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {

@@ -3,7 +3,7 @@ package jrun.launcher.config;
 import java.util.Locale;
 import java.util.Map;
 
-/** What a variable asks of jrun, if it is one that steers another launcher. */
+/** How jrun treats an environment variable that is meant for another launcher. */
 sealed interface Meaning {
     Meaning NOTHING = new Nothing();
 

@@ -5,7 +5,7 @@ import java.util.Locale;
 import jrun.model.text.Text;
 import org.jspecify.annotations.Nullable;
 
-/** What users bring from mpirun_rsh, Hydra and Open MPI that is not in the table of options. */
+/** Translations and advice for the options and values of mpirun_rsh, Hydra and Open MPI that {@link Option} lacks. */
 public final class OtherLaunchers {
     static final String USE_BINDING = "use --bind-to or --cpus-per-rank";
 

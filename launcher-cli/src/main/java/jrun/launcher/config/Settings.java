@@ -6,7 +6,7 @@ import java.util.List;
 import jrun.model.text.UsageException;
 import org.jspecify.annotations.Nullable;
 
-/** Values from every source, and which of them win. */
+/** Options' values from all sources (files, variables, the command line), and the rules of precedence among them. */
 public final class Settings {
     public static final Settings NONE = new Settings(List.of());
 

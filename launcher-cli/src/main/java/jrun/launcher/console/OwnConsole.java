@@ -17,8 +17,8 @@ import jrun.linux.Proc;
 import org.jspecify.annotations.Nullable;
 
 /**
- * This process's streams and signals. They go through channels, which unlike streams can tell "not now" on a descriptor
- * that some other program has made non-blocking.
+ * This process's streams and signals. It uses channels because streams fail on a descriptor that another program has
+ * made non-blocking, where a channel only transfers no bytes.
  */
 public final class OwnConsole implements Console {
     private static final long LAST_TRY_MILLIS = 1000;
@@ -64,7 +64,7 @@ public final class OwnConsole implements Console {
         try {
             Thread.ofPlatform()
                     .daemon()
-                    .name("last words")
+                    .name("last message")
                     .start(() -> tell(text))
                     .join(LAST_TRY_MILLIS);
         } catch (InterruptedException noTimeLeft) {

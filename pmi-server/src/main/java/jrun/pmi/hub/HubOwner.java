@@ -4,13 +4,13 @@ import jrun.protocol.PmiMessage;
 
 /** What the hub asks of the coordinator. */
 public interface HubOwner {
-    /** {@code node} is an index in that job's layout. Messages for a node that is done with the job are dropped. */
+    /** {@code node} is an index in that world's layout. Messages for a node that is done with it are dropped. */
     void send(int world, int node, PmiMessage message);
 
-    /** Starts a child job. The hub hears {@code opened} and then {@code spawned}; a failure ends the whole launch. */
+    /** Starts a child world. The hub hears {@code opened} and then {@code spawned}; a failure ends the whole job. */
     void spawn(SpawnRequest request);
 
-    /** Ends the launch because of what this rank, or with -1 the job as a whole, has done. */
+    /** Ends the job because of what this rank, or with -1 the world as a whole, has done. */
     void fail(int world, int rank, String reason);
 
     /** Tells the user what this rank does, and lets it go on. */

@@ -11,7 +11,7 @@ import jrun.protocol.Layout;
 import jrun.protocol.PmiMessage;
 import org.jspecify.annotations.Nullable;
 
-/** One job as the hub knows it. */
+/** The hub's state for one world (one MPI_COMM_WORLD): its layout and its PMI barrier. */
 final class HubWorld {
     final int id;
     final String name;
@@ -36,7 +36,7 @@ final class HubWorld {
         owner.send(id, node, message);
     }
 
-    /** -1 if the job has no such rank. */
+    /** -1 if the world has no such rank. */
     int nodeOf(int rank) {
         if (nodeOfRank.length == 0) {
             nodeOfRank = layout.nodeOfEachRank();
@@ -44,7 +44,7 @@ final class HubWorld {
         return rank >= 0 && rank < nodeOfRank.length ? nodeOfRank[rank] : -1;
     }
 
-    /** Makes sure that the node knows of the other job. */
+    /** Makes sure that the node knows of the other world. */
     void introduce(int node, HubWorld other) {
         BitSet knowing = nodesThatKnow.computeIfAbsent(other.name, first -> new BitSet());
         if (other.id != id && !knowing.get(node)) {

@@ -9,7 +9,7 @@ import jrun.protocol.PmiMessage.Lookup;
 import jrun.protocol.PmiMessage.Publish;
 import org.jspecify.annotations.Nullable;
 
-/** The names published by a job and all that it spawns. */
+/** The names published with MPI_Publish_name, which all worlds of a job share. */
 final class NameService {
     private final Map<String, Publish> published = new HashMap<>();
     private final Map<String, List<Runnable>> awaited = new HashMap<>();

@@ -10,7 +10,10 @@ import jrun.protocol.PmiMessage;
 import jrun.protocol.SpawnParent;
 import org.jspecify.annotations.Nullable;
 
-/** Joins the PMI servers of one launch: a job and all that it spawns. It does no I/O, and one thread owns it. */
+/**
+ * The coordinator's side of PMI for one job. It completes barriers, collectives, lookups and spawns across the nodes of
+ * the first world and of every spawned one. It does no I/O, and one thread owns it.
+ */
 public final class PmiHub {
     private static final String DONE = "";
 
@@ -56,12 +59,12 @@ public final class PmiHub {
         }
     }
 
-    /** Every rank of the job that a {@link SpawnRequest} asked for has started. */
+    /** Every rank of the world that a {@link SpawnRequest} asked for has started. */
     public void spawned(int ticket, int childWorld) {
         Objects.requireNonNull(spawning.remove(ticket)).accept(world(childWorld));
     }
 
-    /** The node will send nothing more for this job, so whatever waits for it fails. */
+    /** The node will send nothing more for this world, so whatever waits for it fails. */
     public void nodeDone(int world, int node) {
         world(world).doneNodes.set(node);
         if (!collectives.isEmpty()) {
@@ -137,7 +140,7 @@ public final class PmiHub {
         int rank = fetch.owner().rank();
         int holder = target.nodeOf(rank);
         if (rank == PmiMessage.Member.ALL) {
-            // The introduction holds all that there is to know of a job as a whole.
+            // The NamespaceInfo just sent holds all that there is to know of a world as a whole.
             answer.accept(DONE);
         } else if (holder < 0 || target.doneNodes.get(holder)) {
             answer.accept(null);

@@ -9,14 +9,16 @@ import jrun.protocol.Phase;
 import jrun.protocol.PhaseChange;
 import jrun.protocol.PmiMessage;
 
-/** What every protocol tells the coordinator and asks of the hub. */
+/** A node's link to the coordinator's PMI hub, used alike by PMI-1, PMI-2 and PMIx. It matches results to requests. */
 public final class HubLink {
     private final ServerOwner owner;
     private final boolean tracing;
     private final Map<Integer, Consumer<PmiMessage.Result>> waiting = new HashMap<>();
     private int lastRequest;
 
-    /** Requests are numbered upwards from {@code numberBase}, so that two servers of one job can tell theirs apart. */
+    /**
+     * Requests are numbered upwards from {@code numberBase}, so that two servers of one world can tell theirs apart.
+     */
     public HubLink(JobSpec spec, ServerOwner owner, int numberBase) {
         this.owner = owner;
         lastRequest = numberBase;

@@ -15,7 +15,7 @@ import jrun.protocol.PmiMessage;
 import jrun.protocol.SpawnParent;
 import org.jspecify.annotations.Nullable;
 
-/** What a job's PMI-1 and PMI-2 ranks share on one node: keys, node attributes and the barrier. It does no I/O. */
+/** What a world's PMI-1 and PMI-2 ranks share on one node: keys, node attributes and the barrier. It does no I/O. */
 public final class NodeServer {
     private static final int MOST_BROADCASTS = 16;
 

@@ -1,4 +1,4 @@
-/** One node's part of a job, whichever protocol its ranks speak. */
+/** One node's part of a world, whichever protocol its ranks speak. */
 @NullMarked
 package jrun.pmi.node;
 

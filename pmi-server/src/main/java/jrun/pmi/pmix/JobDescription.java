@@ -12,7 +12,7 @@ import jrun.protocol.Layout;
 import jrun.protocol.PmiMessage.Member;
 import jrun.protocol.SpawnParent;
 
-/** What libpmix is told about a job, under the PMIx standard's keys. */
+/** What libpmix is told about a world, which PMIx calls a job, under the standard's keys. */
 public final class JobDescription {
     private final CMemory memory;
     private final List<Map.Entry<String, Value>> infos = new ArrayList<>();
@@ -71,7 +71,7 @@ public final class JobDescription {
         return job.infos;
     }
 
-    /** Another job has its own servers even on this node, so its nodes get names that are not this server's. */
+    /** Another world has its own servers even on this node, so its nodes get names that are not this server's. */
     static List<Map.Entry<String, Value>> ofOtherJob(CMemory memory, String name, Layout layout) {
         return new JobDescription(memory, name, layout, nodeNames(layout, "peer-")).infos;
     }

@@ -13,7 +13,7 @@ import java.lang.invoke.MethodType;
 import java.util.Arrays;
 import jrun.linux.Libc;
 
-/** A loaded libpmix, and calls in both directions. */
+/** Loads libpmix, calls its functions, and makes C function pointers through which it can call Java. */
 public final class Libpmix {
     static final int SUCCESS = 0;
     static final int ERROR = -1;

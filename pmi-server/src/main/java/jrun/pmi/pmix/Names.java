@@ -33,7 +33,7 @@ final class Names {
     private final Executor serverThread;
     private final int jobSize;
 
-    /** The ranks whose last MPI_Comm_accept or MPI_Comm_connect is one that the whole job makes. */
+    /** The ranks whose last MPI_Comm_accept or MPI_Comm_connect is one that the whole world makes. */
     private final Set<Integer> leadingAll = new HashSet<>();
 
     Names(HubLink hub, Upcalls upcalls, Executor serverThread, int jobSize) {
@@ -69,7 +69,7 @@ final class Names {
             if (!value.hasBytes() || value.bytes().length > Limits.COMMAND_BYTES) {
                 return () -> Libpmix.callBack(done, Libpmix.NOT_SUPPORTED, context);
             }
-            // Open MPI publishes the members of its side, with a wildcard if that is a whole job.
+            // Open MPI publishes the members of its side, with a wildcard if that is a whole world.
             boolean everyRank = jobSize == 1 || value.text().contains(".*:");
             serverThread.execute(() -> {
                 var _ = everyRank ? leadingAll.add(caller.rank()) : leadingAll.remove(caller.rank());

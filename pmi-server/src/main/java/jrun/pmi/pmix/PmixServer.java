@@ -13,8 +13,8 @@ import jrun.protocol.PmiMessage;
 import jrun.protocol.PmiMessage.Member;
 
 /**
- * One job's PMIx server on one node. libpmix talks to the ranks; this is the host that it calls for everything beyond
- * the node. libpmix allows one server in a process. Call it on the one thread that {@code serverThread} runs tasks on.
+ * One world's PMIx server on one node. libpmix talks to the ranks, and calls this class for everything beyond the node.
+ * libpmix allows one server in a process. Call it on the one thread that {@code serverThread} runs tasks on.
  */
 public final class PmixServer {
     /** In the working directory, which only the job's user can enter. */
@@ -52,12 +52,12 @@ public final class PmixServer {
         upcalls.setPointer(Upcalls.JOB_CONTROL, Libpmix.pointerTo(a -> Libpmix.NOT_SUPPORTED));
     }
 
-    /** The name under which ranks know the server of their job. */
+    /** The name under which ranks know the server of their world. */
     public static String nameFor(JobSpec spec) {
         return spec.name() + "-server";
     }
 
-    /** Registers the job. libpmix then waits for its ranks on {@link #SOCKET}. */
+    /** Registers the world. libpmix then waits for its ranks on {@link #SOCKET}. */
     public void start(Libpmix library, String directory) {
         try (var memory = new CMemory()) {
             List<Map.Entry<String, Value>> settings = List.of(
@@ -109,7 +109,7 @@ public final class PmixServer {
         library.call("PMIx_server_finalize");
     }
 
-    /** The rank waits for the acknowledgement, so the news is on its way before the rank can exit. */
+    /** The rank waits for the acknowledgement, so the event is on its way before the rank can exit. */
     private Runnable acknowledged(int rank, String command, Runnable tell, long done, long context) {
         return () -> {
             hub.trace(rank, command);

@@ -13,7 +13,7 @@ final class Procs {
 
     private Procs() {}
 
-    /** Every rank with a special meaning reads as the whole job. */
+    /** Every rank with a special meaning reads as the whole world. */
     static Member read(long address) {
         int rank = CMemory.intAt(address + RANK);
         return new Member(CMemory.stringAt(address), rank < 0 ? Member.ALL : rank);

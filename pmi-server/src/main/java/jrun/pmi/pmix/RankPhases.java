@@ -7,8 +7,9 @@ import jrun.protocol.JobSpec;
 import jrun.protocol.Phase;
 
 /**
- * The phases of a node's PMIx ranks. libpmix tells of a fence only when all of them are in it. But MPI_Init always
- * fences, so while one rank of the node has yet to connect, those that have are taken to wait for it there.
+ * Tracks how far a node's PMIx ranks have come. libpmix reports a fence only when all of them are in it. But MPI_Init
+ * always fences, so until the node's last rank connects, those that have connected are counted as waiting in that
+ * fence.
  */
 final class RankPhases {
     private final JobSpec spec;

@@ -5,8 +5,8 @@ import java.util.Map;
 import java.util.concurrent.Executor;
 
 /**
- * The table of functions through which libpmix calls its host, {@code pmix_server_module_t}. They run on libpmix's
- * thread, which must not wait, so each only copies its arguments and leaves the rest to the server's thread.
+ * The table of functions through which libpmix calls jrun, {@code pmix_server_module_t}. They run on libpmix's thread,
+ * which must not wait, so each only copies its arguments and leaves the rest to the server's thread.
  */
 final class Upcalls {
     static final int CLIENT_CONNECTED = 0;

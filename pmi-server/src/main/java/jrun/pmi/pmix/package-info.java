@@ -1,4 +1,4 @@
-/** PMIx, served by hosting libpmix through the foreign-function API. */
+/** PMIx, served by libpmix through the foreign-function API. */
 @NullMarked
 package jrun.pmi.pmix;
 

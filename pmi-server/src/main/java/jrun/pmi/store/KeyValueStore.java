@@ -6,7 +6,10 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A job's keys as one node sees them: its own ranks' at once, and the others' from the barrier after their put. */
+/**
+ * A world's keys as one node sees them. Those of its own ranks are visible at once, and those of other nodes after the
+ * next barrier.
+ */
 public final class KeyValueStore {
     private static final int MOST_BLOCKS = 16;
 

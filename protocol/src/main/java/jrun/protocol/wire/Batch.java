@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 
-/** Gathers what a loop produces in one go, so that it travels as one message. */
+/** Collects the messages of one turn of an event loop, so that they are sent in one frame. */
 public final class Batch<T> {
     /** Past this, sending together saves nothing more. */
     private static final long MAX_BYTES = 128 << 10;

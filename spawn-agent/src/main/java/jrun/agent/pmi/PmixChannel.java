@@ -8,7 +8,7 @@ import jrun.linux.FdWriter;
 import jrun.protocol.wire.Codec;
 import jrun.protocol.wire.Framer;
 
-/** One end of the socket pair between an agent and its {@link PmixMain}. Each message follows its length. */
+/** One end of the socket pair between an agent and its {@link PmixMain}. Each message is one frame. */
 final class PmixChannel implements FdReader.Sink {
     private final EventLoop loop;
     private final int fd;

@@ -2,7 +2,7 @@ package jrun.agent.uplink;
 
 import jrun.protocol.ToAgent;
 
-/** Work that an agent's process does beside running ranks, which is relaying for other agents. */
+/** Takes the messages for the relay, in an agent that also starts other agents and forwards their traffic. */
 public interface RelayHandler {
     /** Sees each message first, on the agent's loop, and says whether it has dealt with it. */
     boolean takes(ToAgent message);

@@ -23,8 +23,9 @@ import jrun.protocol.wire.Ticket;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the coordinator and stays in touch. It tries the address that the login came from, soon the coordinator's other
- * addresses, and last the login's own channel. The first route to bring a Welcome is kept.
+ * Connects an agent to its coordinator, and exchanges heartbeats. It first dials the address that the login came from,
+ * then the coordinator's other addresses, and at last falls back on the login's stdin and stdout. The first route on
+ * which a Welcome arrives is kept.
  */
 public final class Uplink {
     private static final long OTHER_ADDRESSES_MILLIS = 250;
