@@ -9,7 +9,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import jrun.coordinator.pool.Agents;
-import jrun.diagnostics.monitor.FanOut;
+import jrun.diagnostics.query.FanOut;
 import jrun.model.hosts.Agent;
 import jrun.protocol.Question;
 import jrun.protocol.Reply;

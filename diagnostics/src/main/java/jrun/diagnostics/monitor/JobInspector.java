@@ -14,6 +14,7 @@ import java.util.function.Function;
 import java.util.function.IntFunction;
 import jrun.coordinator.job.RunningJob;
 import jrun.diagnostics.format.Format;
+import jrun.diagnostics.query.FanOut;
 import jrun.model.lifecycle.RankView;
 import jrun.model.lifecycle.Snapshot;
 import jrun.protocol.HostRanges;

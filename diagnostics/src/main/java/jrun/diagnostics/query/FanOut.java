@@ -1,4 +1,4 @@
-package jrun.diagnostics.monitor;
+package jrun.diagnostics.query;
 
 import java.util.Collection;
 import java.util.LinkedHashMap;
