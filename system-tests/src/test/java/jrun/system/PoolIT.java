@@ -156,6 +156,15 @@ class PoolIT extends ClusterTest {
     }
 
     @Test
+    void sigtermEndsThePool() throws IOException {
+        up();
+
+        head.agent().signal("TERM");
+
+        assertPoolEnds();
+    }
+
+    @Test
     void aDeadAgentIsReplaced() throws IOException {
         up();
         node2.agent().kill();
