@@ -4,7 +4,6 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
-import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.util.Objects;
 import java.util.concurrent.BlockingQueue;
@@ -15,15 +14,16 @@ import jrun.bootstrap.shell.RemoteShell;
 import jrun.linux.OsText;
 import jrun.model.hosts.LoginFailure;
 import jrun.model.hosts.LoginFailure.Cause;
+import jrun.protocol.wire.Ticket;
 import org.jspecify.annotations.Nullable;
 
-/** One node's part of a {@link SharedStep}, made to look like a login of its own. */
-final class StepTask implements RemoteShell {
+/** One node's task in a {@link SharedStep}. It presents that node's lines as a {@link RemoteShell}. */
+final class StepTask {
     private final SharedStep step;
     private final String node;
     private final Lines stdout = new Lines();
     private final Lines stderr = new Lines();
-    private final OutputStream stdin = new Input();
+
     private @Nullable Function<String, LoginFailure> explanation;
     private boolean aborted;
 
@@ -37,10 +37,19 @@ final class StepTask implements RemoteShell {
         switch (verb) {
             case "started" -> stdout.add("");
             case "said" -> print(rest);
-            case "ended" -> end(printed -> LoginFailure.agentFailed("it ended with status " + rest, printed));
-            case "absent", "unconnected" -> end(printed -> new LoginFailure(Cause.NEEDS_OWN_STEP, ""));
+            case "ended" ->
+                end(
+                        rest.equals(Integer.toString(Ticket.UNREACHABLE_STATUS))
+                                ? StepTask::needsOwnStep
+                                : printed -> LoginFailure.agentFailed("it ended with status " + rest, printed));
+            case "absent" -> end(StepTask::needsOwnStep);
             default -> {}
         }
+    }
+
+    /** Only a step of its own has streams that can carry a tunnel or a copy of jrun. */
+    private static LoginFailure needsOwnStep(String printed) {
+        return new LoginFailure(Cause.NEEDS_OWN_STEP, "");
     }
 
     synchronized void print(String line) {
@@ -58,39 +67,20 @@ final class StepTask implements RemoteShell {
         }
     }
 
-    @Override
-    public OutputStream stdin() {
-        return stdin;
+    RemoteShell asShell() {
+        return new RemoteShell(new Input(), stdout, stderr, new int[2], this::explain, this::abort, this::release);
     }
 
-    @Override
-    public InputStream stdout() {
-        return stdout;
-    }
-
-    @Override
-    public InputStream stderr() {
-        return stderr;
-    }
-
-    @Override
-    public int[] ports() {
-        return new int[2];
-    }
-
-    @Override
-    public synchronized LoginFailure explain(String printed) {
+    private synchronized LoginFailure explain(String printed) {
         return Objects.requireNonNull(explanation).apply(printed);
     }
 
-    @Override
-    public synchronized void abort() {
+    private synchronized void abort() {
         aborted |= explanation == null;
         end(printed -> new LoginFailure(Cause.SRUN_FAILED, printed));
     }
 
-    @Override
-    public void close() {
+    private void release() {
         step.release(!aborted);
     }
 

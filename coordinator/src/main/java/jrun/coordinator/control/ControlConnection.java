@@ -1,5 +1,6 @@
 package jrun.coordinator.control;
 
+import java.io.ByteArrayOutputStream;
 import java.io.Closeable;
 import java.io.EOFException;
 import java.io.IOException;
@@ -7,11 +8,17 @@ import java.net.UnixDomainSocketAddress;
 import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
 import java.nio.file.Path;
+import jrun.linux.Installation;
 import jrun.linux.OsText;
+import jrun.protocol.wire.Framer;
+import jrun.protocol.wire.ProtocolException;
 
 /** A connection to a coordinator's socket: frames of a type, a length and bytes. Any thread may send. */
 public final class ControlConnection implements Closeable {
-    /** A client's first frame is one of these. Their numbers and first words never change, as builds can differ. */
+    /**
+     * A client's first frame is one of these. The two ends may be of different builds, so these numbers never change,
+     * and the payloads of COMMAND and QUERY start as {@link #withBuild} writes them.
+     */
     public static final byte COMMAND = 1;
 
     public static final byte DOWN = 2;
@@ -49,11 +56,10 @@ public final class ControlConnection implements Closeable {
     public static final byte ALIVE = 21;
 
     private static final int HEADER = 5;
-    private static final int MAX_PAYLOAD = 1 << 30;
-    private static final int USUAL_PAYLOAD = 512 << 10;
 
     private final SocketChannel channel;
     private final ByteBuffer header = ByteBuffer.allocateDirect(HEADER);
+    private final Framer framer = new Framer(header);
     private ByteBuffer payload = ByteBuffer.allocate(0);
 
     ControlConnection(SocketChannel channel) {
@@ -62,6 +68,29 @@ public final class ControlConnection implements Closeable {
 
     public static ControlConnection connect(Path socket) throws IOException {
         return new ControlConnection(SocketChannel.open(UnixDomainSocketAddress.of(socket)));
+    }
+
+    /** Puts this build's id and a NUL before a message. */
+    public static byte[] withBuild(byte... message) {
+        byte[] build = OsText.encode(Installation.build());
+        return ByteBuffer.allocate(build.length + 1 + message.length)
+                .put(build)
+                .put((byte) 0)
+                .put(message)
+                .array();
+    }
+
+    /** Reads the sender's build, and leaves the buffer at the message. */
+    public static String takeBuild(ByteBuffer bytes) {
+        var build = new ByteArrayOutputStream();
+        while (bytes.hasRemaining()) {
+            byte next = bytes.get();
+            if (next == 0) {
+                break;
+            }
+            build.write(next);
+        }
+        return OsText.decode(build.toByteArray());
     }
 
     public synchronized void send(byte type, byte... bytes) throws IOException {
@@ -82,21 +111,31 @@ public final class ControlConnection implements Closeable {
         }
     }
 
+    /** Sends the first frame, and says whether it is accepted. The connection is closed if no answer comes in time. */
+    public boolean request(byte type, byte[] bytes, long timeoutMillis) throws IOException {
+        Thread deadline = closeAfter(timeoutMillis);
+        try {
+            send(type, bytes);
+            return receive() == ACCEPT;
+        } finally {
+            deadline.interrupt();
+        }
+    }
+
     /** Waits for a frame and gives its type. Its payload lasts until the next call. */
     public byte receive() throws IOException {
-        fill(header.clear());
-        int length = header.getInt(1);
-        if (length < 0 || length > MAX_PAYLOAD) {
-            throw new IOException("a frame of " + length + " bytes");
+        ByteBuffer body = null;
+        try {
+            while (body == null) {
+                if (channel.read(framer.room()) < 0) {
+                    throw new EOFException("the connection has closed");
+                }
+                body = framer.advance();
+            }
+        } catch (ProtocolException tooLong) {
+            throw new IOException(tooLong);
         }
-        if (length > payload.capacity()) {
-            // Output goes from here to the caller's stream, and outside the heap it is not copied on the way.
-            payload = length > 4096
-                    ? ByteBuffer.allocateDirect(Math.max(length, USUAL_PAYLOAD))
-                    : ByteBuffer.allocate(length);
-        }
-        fill(payload.clear().limit(length));
-        payload.flip();
+        payload = body;
         return header.get(0);
     }
 
@@ -139,14 +178,6 @@ public final class ControlConnection implements Closeable {
             channel.close();
         } catch (IOException alreadyBroken) {
             // There is nothing left to release.
-        }
-    }
-
-    private void fill(ByteBuffer buffer) throws IOException {
-        while (buffer.hasRemaining()) {
-            if (channel.read(buffer) < 0) {
-                throw new EOFException("the connection has closed");
-            }
         }
     }
 }

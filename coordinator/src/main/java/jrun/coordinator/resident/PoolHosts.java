@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import jrun.bootstrap.scheduler.Scheduler;
 import jrun.coordinator.control.SocketRegistry;
 import jrun.linux.OsText;
 import jrun.linux.PrivateDirectory;
@@ -19,8 +20,8 @@ import jrun.model.request.Caller;
 import jrun.model.text.Text;
 
 /**
- * The slots given to {@code jrun up}, in pool-PID.hosts beside the pool's socket. A job that names no hosts runs on
- * them even if the pool does not serve it, because it is busy, stopped, dead or unsuited.
+ * Saves the slots given to {@code jrun up} in pool-PID.hosts, beside the pool's socket. A job that names no hosts runs
+ * on them even if it is launched without the pool, because that is busy, stopped, dead or incompatible.
  */
 public final class PoolHosts {
     private static final String SUFFIX = ".hosts";
@@ -61,7 +62,7 @@ public final class PoolHosts {
 
     /** Of the pools in the caller's allocation: the one that would serve the caller, or else the newest. */
     public static Found find(Caller caller) {
-        List<Path> files = ofAllocation(PoolIdentity.allocation(caller.environment()));
+        List<Path> files = ofAllocation(Scheduler.allocationId(caller.environment()));
         if (files.isEmpty()) {
             return new Found(List.of(), false);
         }

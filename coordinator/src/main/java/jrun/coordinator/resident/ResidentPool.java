@@ -14,8 +14,7 @@ import jrun.coordinator.control.ControlSocket;
 import jrun.coordinator.control.SocketRegistry;
 import jrun.coordinator.job.Coordinator;
 import jrun.coordinator.loop.Loop;
-import jrun.linux.Installation;
-import jrun.linux.OsText;
+import jrun.linux.ExitStatus;
 import jrun.linux.Proc;
 import jrun.model.hosts.Agent;
 import jrun.model.hosts.Host;
@@ -60,7 +59,7 @@ public final class ResidentPool {
     }
 
     private void serve(byte type, ControlConnection client) throws IOException {
-        if (type == ControlConnection.COMMAND && Installation.build().equals(buildOf(client.payload()))) {
+        if (type == ControlConnection.COMMAND) {
             serveCommand(client);
         } else if (type == ControlConnection.BACKUP) {
             RemoteConsole console =
@@ -77,12 +76,6 @@ public final class ResidentPool {
         } else {
             client.send(ControlConnection.DECLINE);
         }
-    }
-
-    private static String buildOf(ByteBuffer hello) {
-        byte[] build = new byte[Math.clamp(hello.getInt(), 0, hello.remaining())];
-        hello.get(build);
-        return OsText.decode(build);
     }
 
     private void serveCommand(ControlConnection client) throws IOException {
@@ -197,6 +190,6 @@ public final class ResidentPool {
         clients.values()
                 .forEach(client -> Loop.background("farewell", () -> client.exit(commands.reportBug(client, bug))));
         LockSupport.parkNanos(200_000_000);
-        Runtime.getRuntime().halt(Failure.CANNOT_LAUNCH);
+        Runtime.getRuntime().halt(ExitStatus.CANNOT_LAUNCH);
     }
 }

@@ -13,6 +13,7 @@ import jrun.coordinator.streams.Console;
 import jrun.coordinator.streams.StderrTails;
 import jrun.coordinator.streams.WriteDeadline;
 import jrun.diagnostics.format.Colours;
+import jrun.linux.ExitStatus;
 import jrun.model.lifecycle.Event;
 import jrun.model.lifecycle.Failure;
 import jrun.model.lifecycle.Milestone;
@@ -111,7 +112,7 @@ public final class JobMonitor implements JobObserver {
             job().write(Console.formatted(
                     "could not write the trace file " + request.debugging().traceFile() + ": the write is blocked"));
         }
-        return written.get() ? 0 : Failure.CANNOT_LAUNCH;
+        return written.get() ? 0 : ExitStatus.CANNOT_LAUNCH;
     }
 
     private synchronized Diagnosis diagnosis() {

@@ -11,12 +11,9 @@ import jrun.protocol.FromAgent;
 
 /** Why a job did not succeed. A job has one at most: the first. */
 public sealed interface Failure {
-    int TIME_LIMIT = 124;
-    int CANNOT_LAUNCH = 125;
-
     /** jrun's exit status, which is never 0. */
     default int status() {
-        return CANNOT_LAUNCH;
+        return ExitStatus.CANNOT_LAUNCH;
     }
 
     /** A failure that one rank is to blame for. */
@@ -77,7 +74,7 @@ public sealed interface Failure {
     record OutOfTime(TimeLimit limit, Duration time, String report) implements Failure {
         @Override
         public int status() {
-            return TIME_LIMIT;
+            return ExitStatus.TIME_LIMIT;
         }
     }
 

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.IntSupplier;
+import jrun.linux.ExitStatus;
 import jrun.linux.Signals;
 import jrun.model.hosts.Agent;
 import jrun.model.hosts.Host;
@@ -183,7 +184,7 @@ public final class Job {
     }
 
     private void refuse(String host, String reason) {
-        refusals.put(host, new FromAgent.Refused(Failure.CANNOT_LAUNCH, reason));
+        refusals.put(host, new FromAgent.Refused(ExitStatus.CANNOT_LAUNCH, reason));
     }
 
     /** Every host is waited for even after one has failed, so that one report can name all the bad ones. */

@@ -7,7 +7,7 @@ import jrun.model.request.BootstrapOptions;
 import jrun.model.request.JobRequest;
 import org.jspecify.annotations.Nullable;
 
-/** One run of {@code jrun}. */
+/** A parsed and checked command line. */
 public sealed interface Command {
     /** What to tell the user on stderr before the command is carried out. */
     default @Nullable String warning() {
@@ -22,6 +22,7 @@ public sealed interface Command {
      *
      * @param show describe the launch and start nothing
      * @param cold leave a resident pool alone
+     * @param onPoolHosts some program names no hosts, and so runs on those given to {@code jrun up}
      * @param keep how long the pool stays up unused afterwards, or null if it ends with the job
      */
     record Run(
@@ -29,6 +30,7 @@ public sealed interface Command {
             BootstrapOptions access,
             boolean show,
             boolean cold,
+            boolean onPoolHosts,
             @Nullable Duration keep,
             @Nullable String warning)
             implements Command {}

@@ -27,7 +27,7 @@ import jrun.model.text.ShellWords;
 import jrun.model.text.UsageException;
 import org.jspecify.annotations.Nullable;
 
-/** Reads one caller's words, variables and files into a command. It uses no network and keeps no state. */
+/** Parses a caller's arguments, environment and configuration files into a command. It uses no network. */
 public final class CommandLine {
     private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(15);
     private static final Duration IDLE = Duration.ofHours(1);
@@ -106,7 +106,13 @@ public final class CommandLine {
             foreign.checkForRanks(program.variables());
         }
         return new Command.Run(
-                job, access(settings), settings.isOn(Option.SHOW), cold, keep(settings), ignored.warning());
+                job,
+                access(settings),
+                settings.isOn(Option.SHOW),
+                cold,
+                hostChoice.chosePoolHosts(),
+                keep(settings),
+                ignored.warning());
     }
 
     /**
@@ -121,7 +127,7 @@ public final class CommandLine {
                 || settings.isOn(Option.PPN)) {
             return settings;
         }
-        HostList hosts = hostChoice.choose(settings);
+        HostList hosts = hostChoice.preview(settings);
         if (hosts.slots().size() > hosts.hosts().size()) {
             return settings;
         }

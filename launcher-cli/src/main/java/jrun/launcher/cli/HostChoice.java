@@ -5,12 +5,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import jrun.bootstrap.caller.CallerFiles;
-import jrun.bootstrap.scheduler.Allocation;
+import jrun.bootstrap.scheduler.Scheduler;
 import jrun.launcher.config.IgnoredVariables;
 import jrun.launcher.config.Option;
 import jrun.launcher.config.Setting;
 import jrun.launcher.config.Setting.Source;
 import jrun.launcher.config.Settings;
+import jrun.linux.Proc;
 import jrun.model.hosts.Host;
 import jrun.model.hosts.HostList;
 import jrun.model.text.UsageException;
@@ -19,20 +20,33 @@ import org.jspecify.annotations.Nullable;
 /** Decides where the hosts come from: options, else the scheduler, else the resident pool, else this machine. */
 final class HostChoice {
     private final CallerFiles files;
-    private final List<Host> poolHosts;
+    private final HostList poolHosts;
     private final IgnoredVariables ignored;
 
     /** A hostfile may be a pipe, which can be read only once. */
     private final Map<String, HostList> hostfiles = new HashMap<>();
 
+    private boolean chosePoolHosts;
+
     HostChoice(CallerFiles files, List<Host> poolHosts, IgnoredVariables ignored) {
         this.files = files;
-        this.poolHosts = poolHosts;
+        this.poolHosts = HostList.of("the resident pool", poolHosts);
         this.ignored = ignored;
     }
 
     HostList choose(Settings settings) {
+        HostList hosts = preview(settings);
+        chosePoolHosts |= hosts.equals(poolHosts);
+        return hosts;
+    }
+
+    /** What {@link #choose} would give. */
+    HostList preview(Settings settings) {
         return withSlots(find(settings));
+    }
+
+    boolean chosePoolHosts() {
+        return chosePoolHosts;
     }
 
     private static HostList withSlots(HostList hosts) {
@@ -46,15 +60,15 @@ final class HostChoice {
         List<Setting> given = settings.all(Option.HOSTFILE, Option.HOSTS);
         // A standing default must not take a batch job to hosts outside its allocation.
         if (given.isEmpty() || !given.getLast().source().beats(Source.OPEN_MPI_DEFAULT_HOSTS)) {
-            HostList allocation = new Allocation(files).hosts();
+            HostList allocation = Scheduler.allocatedHosts(files);
             if (allocation != null) {
                 return allocation;
             }
         }
         if (given.isEmpty()) {
-            return poolHosts.isEmpty()
-                    ? HostList.of("this machine", List.of(Host.named(KnownNames.thisMachine())))
-                    : HostList.of("the resident pool", poolHosts);
+            return poolHosts.slots().isEmpty()
+                    ? HostList.of("this machine", List.of(Host.named(Proc.hostName())))
+                    : poolHosts;
         }
         Setting strongest = given.getLast();
         // A bad HYDRA_HOST_FILE stays an error, as it is in Hydra and has always been in jrun.

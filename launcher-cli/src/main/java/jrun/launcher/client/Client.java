@@ -7,22 +7,20 @@ import java.util.concurrent.Semaphore;
 import jrun.coordinator.control.ControlConnection;
 import jrun.coordinator.control.SocketRegistry;
 import jrun.launcher.console.OwnConsole;
-import jrun.linux.Installation;
+import jrun.linux.ExitStatus;
 import jrun.linux.OsText;
 import jrun.linux.Proc;
 import jrun.linux.Signals;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Has a resident pool run this process's command, and lends it the streams and signals. The pool reads the arguments,
- * environment and limits from /proc. Every class loaded here is paid for by every job, so there are few.
+ * Asks a resident pool to run this process's command, and then forwards output, input and signals. The pool reads the
+ * arguments, environment and limits from /proc. Loading a class here slows every job, so few are used.
  */
 public final class Client {
     /** No pool has taken the command. */
     public static final int DECLINED = -1;
 
-    private static final int TIME_LIMIT = 124;
-    private static final int CANNOT_LAUNCH = 125;
     private static final long ANSWER_MILLIS = 3000;
 
     private final Path socket;
@@ -59,14 +57,11 @@ public final class Client {
     }
 
     private static @Nullable Offer findPool(int argumentCount, byte[] parsed) {
-        byte[] build = OsText.encode(Installation.build());
-        byte[] hello = ByteBuffer.allocate(12 + build.length + parsed.length)
-                .putInt(build.length)
-                .put(build)
+        byte[] hello = ControlConnection.withBuild(ByteBuffer.allocate(8 + parsed.length)
                 .putInt(Proc.pid())
                 .putInt(argumentCount)
                 .put(parsed)
-                .array();
+                .array());
         for (Path socket : SocketRegistry.list(SocketRegistry.POOL)) {
             ControlConnection pool = SocketRegistry.connect(socket);
             if (pool != null) {
@@ -80,14 +75,10 @@ public final class Client {
     }
 
     private static boolean accepts(ControlConnection pool, byte[] hello) {
-        Thread deadline = pool.closeAfter(ANSWER_MILLIS);
         try {
-            pool.send(ControlConnection.COMMAND, hello);
-            return pool.receive() == ControlConnection.ACCEPT;
+            return pool.request(ControlConnection.COMMAND, hello, ANSWER_MILLIS);
         } catch (IOException deadOrStuck) {
             return false;
-        } finally {
-            deadline.interrupt();
         }
     }
 
@@ -104,7 +95,7 @@ public final class Client {
                     case ControlConnection.STDOUT, ControlConnection.STDERR -> write(type == ControlConnection.STDERR);
                     case ControlConnection.MESSAGE -> console.tell(pool.text());
                     case ControlConnection.TIME_LIMIT ->
-                        BackupConnection.openAfter(pool.payload().getLong(), socket, console, TIME_LIMIT);
+                        BackupConnection.openAfter(pool.payload().getLong(), socket, console, ExitStatus.TIME_LIMIT);
                     case ControlConnection.READ -> read();
                     case ControlConnection.SYNC -> pool.send(ControlConnection.SYNCED);
                     case ControlConnection.SUSPEND -> console.suspend();
@@ -117,7 +108,7 @@ public final class Client {
         } catch (IOException lost) {
             console.say("lost the resident pool's coordinator while it ran this command"
                     + "\nIts agents end the job's ranks. Run the command again, or start a new pool with jrun up.");
-            return CANNOT_LAUNCH;
+            return ExitStatus.CANNOT_LAUNCH;
         }
     }
 

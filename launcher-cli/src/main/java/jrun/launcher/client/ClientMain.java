@@ -4,12 +4,16 @@ import java.util.ArrayList;
 import java.util.List;
 import jrun.bootstrap.caller.CallerProcess;
 import jrun.launcher.console.OwnConsole;
+import jrun.linux.ExitStatus;
 import jrun.linux.Installation;
 import jrun.linux.Libc;
 import jrun.linux.NativeBuffer;
 import jrun.model.request.Caller;
 
-/** What {@code jrun} starts when it sees a pool's socket. */
+/**
+ * The entry point that bin/jrun picks when a pool's socket exists. If no pool takes the command, the process is
+ * replaced by the full launcher.
+ */
 public final class ClientMain {
     private ClientMain() {}
 
@@ -19,7 +23,7 @@ public final class ClientMain {
         if (status == Client.DECLINED) {
             becomeLauncher(CallerProcess.of("self", arguments.length).caller());
             console.say("cannot run " + Installation.home() + "/libexec/jrun-launcher");
-            status = 125;
+            status = ExitStatus.CANNOT_LAUNCH;
         }
         console.exit(status);
     }

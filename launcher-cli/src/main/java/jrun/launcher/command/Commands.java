@@ -9,9 +9,9 @@ import jrun.coordinator.resident.PoolLog;
 import jrun.coordinator.streams.Console;
 import jrun.launcher.cli.Command;
 import jrun.launcher.cli.Show;
+import jrun.linux.ExitStatus;
 import jrun.linux.Installation;
 import jrun.linux.Signals;
-import jrun.model.lifecycle.Failure;
 import jrun.model.request.BootstrapOptions;
 import jrun.model.text.UsageException;
 
@@ -69,7 +69,7 @@ public final class Commands {
                 return 128 + Signals.PIPE;
             }
             console.say(String.valueOf(failure.getMessage()));
-            return Failure.CANNOT_LAUNCH;
+            return ExitStatus.CANNOT_LAUNCH;
         } catch (RuntimeException | Error bug) {
             return reportBug(console, bug);
         }
@@ -81,13 +81,13 @@ public final class Commands {
         if (message.contains("unable to create native thread")) {
             console.say(
                     "cannot start another thread\nRaise the limit on processes (ulimit -u) or on virtual memory (ulimit -v).");
-            return Failure.CANNOT_LAUNCH;
+            return ExitStatus.CANNOT_LAUNCH;
         } else if (message.contains("Too many open files")) {
             console.say("too many open files\nRaise the limit on them (ulimit -n), or use a smaller --fanout.");
-            return Failure.CANNOT_LAUNCH;
+            return ExitStatus.CANNOT_LAUNCH;
         }
         PoolLog.record(bug);
         console.say(Installation.describeBug(cause));
-        return Failure.CANNOT_LAUNCH;
+        return ExitStatus.CANNOT_LAUNCH;
     }
 }

@@ -1,6 +1,5 @@
 package jrun.pmi.hub;
 
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -11,7 +10,10 @@ import jrun.protocol.PmiMessage;
 import jrun.protocol.SpawnParent;
 import org.jspecify.annotations.Nullable;
 
-/** Joins the PMI servers of one launch: a job and all that it spawns. It does no I/O, and one thread owns it. */
+/**
+ * The coordinator's side of PMI for one job. It completes barriers, collectives, lookups and spawns across the nodes of
+ * the first world and of every spawned one. It does no I/O, and one thread owns it.
+ */
 public final class PmiHub {
     private static final String DONE = "";
 
@@ -57,12 +59,12 @@ public final class PmiHub {
         }
     }
 
-    /** Every rank of the job that a {@link SpawnRequest} asked for has started. */
+    /** Every rank of the world that a {@link SpawnRequest} asked for has started. */
     public void spawned(int ticket, int childWorld) {
         Objects.requireNonNull(spawning.remove(ticket)).accept(world(childWorld));
     }
 
-    /** The node will send nothing more for this job, so whatever waits for it fails. */
+    /** The node will send nothing more for this world, so whatever waits for it fails. */
     public void nodeDone(int world, int node) {
         world(world).doneNodes.set(node);
         if (!collectives.isEmpty()) {
@@ -122,13 +124,10 @@ public final class PmiHub {
     }
 
     private void spawn(HubWorld parent, int rank, PmiMessage.Spawn spawn, Consumer<HubWorld> then) {
-        var programs = new ArrayList<SpawnRequest.Program>();
-        for (PmiMessage.Executable each : spawn.executables()) {
-            programs.add(new SpawnRequest.Program(each.command(), each.count(), each.info(), each.variables()));
-        }
+
         spawning.put(++serial, then);
         owner.spawn(new SpawnRequest(
-                serial, parent.id, rank, programs, new SpawnParent(parent.name, rank, spawn.preput())));
+                serial, parent.id, rank, spawn.executables(), new SpawnParent(parent.name, rank, spawn.preput())));
     }
 
     private void fetch(HubWorld world, int node, PmiMessage.Fetch fetch, Consumer<@Nullable String> answer) {
@@ -141,7 +140,7 @@ public final class PmiHub {
         int rank = fetch.owner().rank();
         int holder = target.nodeOf(rank);
         if (rank == PmiMessage.Member.ALL) {
-            // The introduction holds all that there is to know of a job as a whole.
+            // The NamespaceInfo just sent holds all that there is to know of a world as a whole.
             answer.accept(DONE);
         } else if (holder < 0 || target.doneNodes.get(holder)) {
             answer.accept(null);

@@ -10,6 +10,7 @@ import jrun.agent.pmi.PmiOwner;
 import jrun.agent.spawn.LaunchException;
 import jrun.agent.spawn.Worker;
 import jrun.linux.EventLoop;
+import jrun.linux.ExitStatus;
 import jrun.pmi.node.PmiProtocolException;
 import jrun.protocol.JobSpec;
 import org.jspecify.annotations.Nullable;
@@ -83,7 +84,7 @@ final class JobSetup {
             return new Preloader(
                     owner.scratchDirectory().resolve("files"), spec.settings().preload());
         } catch (IOException failure) {
-            throw new LaunchException(LaunchException.CANNOT_LAUNCH, String.valueOf(failure.getMessage()));
+            throw new LaunchException(ExitStatus.CANNOT_LAUNCH, String.valueOf(failure.getMessage()));
         }
     }
 }

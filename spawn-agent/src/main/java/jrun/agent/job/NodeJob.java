@@ -239,7 +239,7 @@ public final class NodeJob implements PmiOwner, RankStarter.Owner {
         stage = stage == Stage.PREPARING ? Stage.REFUSED : stage;
         if (bugs <= 1) {
             report(new FromAgent.Refused(
-                    failure instanceof LaunchException refusal ? refusal.status() : LaunchException.CANNOT_LAUNCH,
+                    failure instanceof LaunchException refusal ? refusal.status() : ExitStatus.CANNOT_LAUNCH,
                     isBug
                             ? "the agent had an " + Installation.describeBug(failure)
                             : String.valueOf(failure.getMessage())));

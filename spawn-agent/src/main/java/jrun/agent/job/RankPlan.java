@@ -11,6 +11,7 @@ import jrun.agent.spawn.RankAttributes;
 import jrun.agent.spawn.ResolvedProgram;
 import jrun.agent.spawn.Wrappers;
 import jrun.linux.ChildProcess;
+import jrun.linux.ExitStatus;
 import jrun.linux.Libc;
 import jrun.linux.Limit;
 import jrun.linux.Proc;
@@ -104,17 +105,17 @@ final class RankPlan {
         return switch (failure.errno()) {
             case ENOENT ->
                 new LaunchException(
-                        LaunchException.NOT_FOUND,
+                        ExitStatus.NOT_FOUND,
                         cannot + "its interpreter was not found\nCheck its #! line, also for a CRLF line end.");
             case ENOEXEC ->
                 new LaunchException(
-                        LaunchException.NOT_EXECUTABLE, cannot + "it is not a program for this kind of machine");
-            case EACCES -> new LaunchException(LaunchException.NOT_EXECUTABLE, cannot + failure.reason());
+                        ExitStatus.NOT_EXECUTABLE, cannot + "it is not a program for this kind of machine");
+            case EACCES -> new LaunchException(ExitStatus.NOT_EXECUTABLE, cannot + failure.reason());
             case Libc.EAGAIN -> {
                 long limit = Limit.PROCESSES.hard();
                 int missing = spec.ranks().size() - started;
                 yield new LaunchException(
-                        LaunchException.CANNOT_LAUNCH,
+                        ExitStatus.CANNOT_LAUNCH,
                         "too few processes are allowed for " + spec.ranks().size() + " ranks: " + missing
                                 + " more are needed\n"
                                 + (limit == Limit.UNLIMITED
@@ -122,7 +123,7 @@ final class RankPlan {
                                         : "Raise the hard limit (ulimit -Hu) from " + limit + " to at least "
                                                 + (limit + missing) + ", and the cgroup's pids.max if it has one."));
             }
-            default -> new LaunchException(LaunchException.CANNOT_LAUNCH, cannot + failure.reason());
+            default -> new LaunchException(ExitStatus.CANNOT_LAUNCH, cannot + failure.reason());
         };
     }
 
@@ -134,7 +135,7 @@ final class RankPlan {
         long limit = Limit.OPEN_FILES.hard();
         if (needed > limit) {
             throw new LaunchException(
-                    LaunchException.CANNOT_LAUNCH,
+                    ExitStatus.CANNOT_LAUNCH,
                     "the ranks need " + needed + " file descriptors, and the hard limit is " + limit
                             + "\nRaise it (ulimit -Hn), or run fewer ranks on each host.");
         }

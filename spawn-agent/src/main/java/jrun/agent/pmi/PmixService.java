@@ -17,6 +17,7 @@ import java.util.Set;
 import java.util.function.Supplier;
 import jrun.agent.spawn.LaunchException;
 import jrun.linux.EventLoop;
+import jrun.linux.ExitStatus;
 import jrun.linux.Fd;
 import jrun.linux.FileAccess;
 import jrun.linux.Libc;
@@ -62,7 +63,7 @@ final class PmixService {
         this.owner = owner;
         String library = spec.settings().pmi().pmixLibrary();
         if (library != null && library.startsWith("/") && !FileAccess.exists(library)) {
-            throw new LaunchException(LaunchException.CANNOT_LAUNCH, "--pmix-library " + library + " does not exist");
+            throw new LaunchException(ExitStatus.CANNOT_LAUNCH, "--pmix-library " + library + " does not exist");
         }
     }
 
