@@ -206,9 +206,9 @@ public final class JobDriver implements PoolListener, RunningJob {
     }
 
     @Override
-    public void progressed(Host host, String step) {
+    public void progressed(Host host, Step step) {
         if (tracer != null) {
-            tracer.accept(new Milestone(System.nanoTime(), Milestone.Kind.LOGIN, host.name(), 0, -1, step));
+            tracer.accept(new Milestone(System.nanoTime(), Milestone.Kind.LOGIN, host.name(), 0, -1, step.text()));
         }
     }
 

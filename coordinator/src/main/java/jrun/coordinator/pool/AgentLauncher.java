@@ -1,6 +1,5 @@
 package jrun.coordinator.pool;
 
-import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -9,78 +8,79 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import jrun.bootstrap.Logins;
+import java.util.function.Consumer;
 import jrun.bootstrap.caller.CallerProcess;
 import jrun.coordinator.loop.Loop;
 import jrun.linux.Entropy;
 import jrun.linux.Installation;
 import jrun.linux.Limit;
 import jrun.linux.Proc;
-import jrun.model.hosts.Host;
 import jrun.model.hosts.LoginFailure;
 import jrun.model.request.BootstrapOptions;
+import jrun.protocol.wire.Liveness;
 import jrun.protocol.wire.Ticket;
 import org.jspecify.annotations.Nullable;
 
 /** Starts real agents: hands each a secret, logs in, and keeps the deadline for its check-in. */
 final class AgentLauncher implements Starter {
-    /** An agent's login and connection take no more than this, with room left for everything else. */
+    /** A generous bound on the file descriptors that one agent's login and connection use. */
     private static final int DESCRIPTORS_PER_AGENT = 10;
 
     private static final long EXIT_WAIT_NANOS = 4_000_000_000L;
 
     private final Loop loop;
     private final BootstrapOptions access;
-    private final Switchboard pool;
-    private final LoginThrottle gate;
+    private final Consumer<PoolEvent> pool;
+    private final LoginThrottle throttle;
     private final Map<Integer, AgentProcess> processes = new ConcurrentHashMap<>();
+    private final Map<Integer, byte[]> secrets = new ConcurrentHashMap<>();
     private final Map<Integer, Future<?>> deadlines = new HashMap<>();
     private @Nullable CheckInServer server;
     private boolean listening;
     private long descriptors = CallerProcess.softLimit(Proc.text("/proc/self/limits"), "Max open files");
 
-    AgentLauncher(Loop loop, BootstrapOptions access, Switchboard pool) {
+    AgentLauncher(Loop loop, BootstrapOptions access, Consumer<PoolEvent> pool) {
         this.loop = loop;
         this.access = access;
         this.pool = pool;
-        gate = new LoginThrottle(loop);
+        throttle = new LoginThrottle(loop);
     }
 
     @Override
-    public void logIn(int agent, Host host, boolean relay, Logins logins, Duration timeout) {
+    public void logIn(PoolEffect.LogIn request) {
         if (!listening) {
             listening = true;
             Loop.background("listen", this::listenEarly);
         }
         Runnable login = () -> {
-            // A little is kept back, so that the report is out within the timeout too.
-            long allowed = timeout.toMillis() - Math.min(timeout.toMillis() / 10, 500);
-            var remote = new AgentLogin(host, relay, logins, allowed, pool, new Recruit(agent));
-            track(agent, remote);
-            watchDeadline(agent, remote);
-            pool.progressed(agent, "logging in");
+            byte[] secret = Entropy.bytes(32);
+            secrets.put(request.agent(), secret);
+            var remote = new AgentLogin(request, secret, this, this::post);
+            track(request.agent(), remote);
+            watchDeadline(request.agent(), remote);
+            pool.accept(new PoolEvent.Progressed(request.agent(), PoolListener.Step.LOGGING_IN));
             remote.start();
         };
-        if (logins.startsAllAtOnce()) {
+        if (request.logins().startsAllAtOnce()) {
             login.run();
         } else {
-            gate.enter(agent, login);
+            throttle.enter(request.agent(), login);
         }
     }
 
     @Override
-    public void startHere(int agent, @Nullable String pretendedName) {
-        track(agent, new LocalAgent(pool, agent, pretendedName));
+    public void startHere(PoolEffect.StartHere start) {
+        track(start.agent(), new LocalAgent(pool, start.agent(), start.pretendedName()));
     }
 
     @Override
-    public void settle(int agent) {
-        pool.expect(agent, null);
+    public void stopWaiting(int agent) {
+        secrets.remove(agent);
         Future<?> deadline = deadlines.remove(agent);
         if (deadline != null) {
             deadline.cancel(false);
         }
-        gate.leave(agent);
+        throttle.leave(agent);
     }
 
     @Override
@@ -99,10 +99,10 @@ final class AgentLauncher implements Starter {
 
     @Override
     public void dismissAll() {
-        gate.clear();
+        throttle.clear();
         processes.forEach((agent, process) -> {
             if (deadlines.containsKey(agent) || process instanceof LocalAgent) {
-                settle(agent);
+                stopWaiting(agent);
                 process.dismiss();
             }
         });
@@ -125,7 +125,26 @@ final class AgentLauncher implements Starter {
         }
     }
 
-    /** Netty loads while the logins are under way. */
+    /** What an agent needs to call back. It blocks until the check-in port is open. */
+    Ticket ticket(int agent, byte[] secret) throws LoginFailure {
+        CheckInServer open = server();
+        long lostMillis = access.lostTimeout().toMillis();
+        return new Ticket(Installation.build(), agent, secret, lostMillis, open.port(), open.addresses());
+    }
+
+    /** A link on which any agent that is being waited for can check in. Any thread may call it. */
+    SealedLink link(SealedLink.Carrier carrier, Liveness liveness) {
+        return new SealedLink(pool, secrets, carrier, liveness);
+    }
+
+    private void post(PoolEvent fromLogin) {
+        if (fromLogin instanceof PoolEvent.Progressed) {
+            loop.execute(throttle::progressed);
+        }
+        pool.accept(fromLogin);
+    }
+
+    /** Netty is slow to load, so that happens while the first logins are under way. */
     private void listenEarly() {
         try {
             server();
@@ -149,53 +168,15 @@ final class AgentLauncher implements Starter {
             if (remote.millisLeft() > 0) {
                 watchDeadline(agent, remote);
             } else {
-                pool.failed(agent, remote.overdue());
+                pool.accept(new PoolEvent.LoginEnded(agent, remote.overdue()));
             }
         }));
     }
 
     private synchronized CheckInServer server() throws LoginFailure {
         if (server == null) {
-            server = new CheckInServer(pool, access);
+            server = new CheckInServer(this, access);
         }
         return server;
-    }
-
-    private final class Recruit implements AgentLogin.Owner {
-        private final int agent;
-        private final byte[] secret = Entropy.bytes(32);
-
-        Recruit(int agent) {
-            this.agent = agent;
-            pool.expect(agent, secret);
-        }
-
-        @Override
-        public Ticket ticket() throws LoginFailure {
-            CheckInServer open = server();
-            return new Ticket(
-                    Installation.build(),
-                    agent,
-                    secret,
-                    access.lostTimeout().toMillis(),
-                    open.port(),
-                    open.addresses());
-        }
-
-        @Override
-        public void isThisMachine() {
-            pool.isThisMachine(agent);
-        }
-
-        @Override
-        public void loggedIn() {
-            loop.execute(gate::progressed);
-            pool.progressed(agent, PoolListener.LOGGED_IN);
-        }
-
-        @Override
-        public void ended(LoginFailure why) {
-            pool.failed(agent, why);
-        }
     }
 }

@@ -1,8 +1,11 @@
 package jrun.coordinator.pool;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import jrun.bootstrap.Logins;
 import jrun.bootstrap.ThisMachine;
 import jrun.bootstrap.install.AgentInstaller;
@@ -19,58 +22,57 @@ import org.jspecify.annotations.Nullable;
 
 /** The login that runs one host's agent, on a thread of its own from the first attempt until the agent has exited. */
 final class AgentLogin implements AgentProcess {
-    /** What the login's thread needs from the pool, and tells it. */
-    interface Owner {
-        Ticket ticket() throws LoginFailure;
-
-        void isThisMachine();
-
-        void loggedIn();
-
-        /** The login is over. That is a failure unless the agent has checked in. */
-        void ended(LoginFailure why);
+    /** Each attempt goes through these in order. Only the login's own thread changes the stage. */
+    private sealed interface Stage {
+        Tail stderr();
     }
 
+    /** No shell is open. {@code failure} and {@code stderr} are from the previous attempt. */
+    private record Connecting(Tail stderr, @Nullable LoginFailure failure) implements Stage {}
+
+    /** A shell is open, but the host is not yet known to have let the user in. */
+    private record Opened(Tail stderr, @Nullable LoginFailure failure, RemoteShell shell) implements Stage {}
+
+    private record LoggedIn(Tail stderr, RemoteShell shell, AgentInstaller installer) implements Stage {}
+
+    private final PoolEffect.LogIn request;
     private final Host host;
-    private final boolean relay;
     private final Logins logins;
-    private final Switchboard pool;
-    private final Owner owner;
+    private final byte[] secret;
+    private final AgentLauncher launcher;
+    private final Consumer<PoolEvent> pool;
     private final long timeoutMillis;
     private final CompletableFuture<Void> ended = new CompletableFuture<>();
+    private volatile Stage stage = new Connecting(new Tail(), null);
     private volatile long deadlineNanos;
-    private volatile @Nullable AgentInstaller delivery;
-    private volatile Tail stderr = new Tail();
-    private volatile @Nullable RemoteShell shell;
-    private volatile @Nullable LoginFailure lastFailure;
-    private volatile boolean spoke;
-    private volatile boolean unwanted;
-    private boolean here;
+    private volatile boolean cancelled;
 
-    /** A {@code relay} also starts other agents and carries their messages. */
-    AgentLogin(Host host, boolean relay, Logins logins, long timeoutMillis, Switchboard pool, Owner owner) {
-        this.host = host;
-        this.relay = relay;
-        this.logins = logins;
+    AgentLogin(PoolEffect.LogIn request, byte[] secret, AgentLauncher launcher, Consumer<PoolEvent> pool) {
+        this.request = request;
+        this.secret = secret;
+        this.launcher = launcher;
         this.pool = pool;
-        this.owner = owner;
-        this.timeoutMillis = timeoutMillis;
+        host = request.host();
+        logins = request.logins();
+        // The login gives up a little early, so that its failure is also reported within the timeout.
+        long millis = request.timeout().toMillis();
+        timeoutMillis = millis - Math.min(millis / 10, 500);
         restartClock();
     }
 
     void start() {
         Loop.background("login " + host.name(), () -> {
             try {
-                here = logins.access().launcher() == BootstrapOptions.Launcher.LOCAL
+                boolean here = logins.access().launcher() == BootstrapOptions.Launcher.LOCAL
                         || logins.isBatchNode(host)
                         || (!logins.isInStep(host) && (ThisMachine.isNamed(host) || ThisMachine.isResolved(host)));
-                if (here && logins.access().group() == null) {
-                    owner.isThisMachine();
-                } else {
-                    owner.ended(attemptUntilDeadline());
-                }
+                pool.accept(
+                        here && logins.access().group() == null
+                                ? new PoolEvent.IsThisMachine(request.agent())
+                                : new PoolEvent.LoginEnded(request.agent(), attemptUntilDeadline(here)));
             } catch (InterruptedException | RuntimeException | Error failure) {
-                owner.ended(new LoginFailure(Cause.SSH_FAILED, failure.toString()));
+                var why = new LoginFailure(Cause.SSH_FAILED, failure.toString());
+                pool.accept(new PoolEvent.LoginEnded(request.agent(), why));
             } finally {
                 ended.complete(null);
             }
@@ -79,21 +81,19 @@ final class AgentLogin implements AgentProcess {
 
     /** Until the deadline, which moves while jrun is being copied to the host. */
     long millisLeft() {
-        AgentInstaller copy = delivery;
-        return copy != null && copy.isPacking() ? timeoutMillis : (deadlineNanos - System.nanoTime()) / 1_000_000;
+        boolean packing = stage instanceof LoggedIn in && in.installer.isPacking();
+        return packing ? timeoutMillis : (deadlineNanos - System.nanoTime()) / 1_000_000;
     }
 
     /** Why the agent has not checked in by the deadline. */
     LoginFailure overdue() {
-        AgentInstaller copy = delivery;
-        LoginFailure known = copy == null ? null : copy.failure(printed());
-        if (known == null && spoke) {
-            return new LoginFailure(Cause.AGENT_SILENT, printed());
-        }
-        known = known == null ? lastFailure : known;
-        return known == null
-                ? new LoginFailure(logins.isInStep(host) ? Cause.STEP_LATE : Cause.TIMED_OUT, printed())
-                : known;
+        var late = new LoginFailure(logins.isInStep(host) ? Cause.STEP_LATE : Cause.TIMED_OUT, printed());
+        return switch (stage) {
+            case Connecting connecting -> requireNonNullElse(connecting.failure, late);
+            case Opened opened -> requireNonNullElse(opened.failure, late);
+            case LoggedIn in ->
+                requireNonNullElse(in.installer.failure(printed()), new LoginFailure(Cause.AGENT_SILENT, printed()));
+        };
     }
 
     @Override
@@ -103,101 +103,97 @@ final class AgentLogin implements AgentProcess {
 
     @Override
     public void dismiss() {
-        unwanted = true;
-        RemoteShell open = shell;
-        AgentInstaller copy = delivery;
-        if (open == null || !spoke || (copy != null && copy.isUnderWay())) {
-            abort();
+        cancelled = true;
+        if (stage instanceof LoggedIn in && !in.installer.isUnderWay()) {
+            Loop.background("dismiss " + host.name(), () -> closeQuietly(in.shell.stdin()));
         } else {
-            Loop.background("dismiss " + host.name(), () -> closeQuietly(open.stdin()));
+            abort();
         }
     }
 
     @Override
     public void abort() {
-        unwanted = true;
-        RemoteShell open = shell;
-        if (open == null) {
-            // An attempt that is still connecting has started nothing, and will see that it is unwanted.
-            ended.complete(null);
-        } else {
-            open.abort();
+        cancelled = true;
+        switch (stage) {
+            // Nothing runs on the host yet, and the attempt will abort the shell if it gets one.
+            case Connecting _ -> ended.complete(null);
+            case Opened opened -> opened.shell.abort();
+            case LoggedIn in -> in.shell.abort();
         }
     }
 
     @Override
     public String printed() {
-        return stderr.text();
+        return stage.stderr().text();
     }
 
-    private LoginFailure attemptUntilDeadline() throws InterruptedException {
+    private LoginFailure attemptUntilDeadline(boolean here) throws InterruptedException {
+        LoginFailure failure = null;
         for (long pause = 50; ; pause = Math.min(pause * 2, 800)) {
-            LoginFailure failure;
             try {
-                failure = attend(
-                        here ? logins.openHere() : logins.open(host, Math.clamp(millisLeft(), 1, Integer.MAX_VALUE)));
+                RemoteShell shell =
+                        here ? logins.openHere() : logins.open(host, Math.clamp(millisLeft(), 1, Integer.MAX_VALUE));
+                stage = new Opened(new Tail(), failure, shell);
+                failure = runAgent(shell, stage.stderr());
             } catch (LoginFailure refused) {
                 failure = refused;
             }
-            lastFailure = failure;
-            spoke = spoke && failure.kind() != Cause.NEEDS_OWN_STEP;
-            // Hosts behind one jump host must not all come back at the same moment.
+            boolean retry = stage instanceof LoggedIn
+                    ? failure.kind() == Cause.NEEDS_OWN_STEP
+                    : failure.kind().mayPass();
+            stage = new Connecting(stage.stderr(), failure);
+            // Hosts behind one jump host must not all retry at the same moment.
             long wait = pause / 2 + (long) (Math.random() * pause);
-            if (unwanted || spoke || !failure.kind().mayPass() || wait >= millisLeft()) {
+            if (cancelled || !retry || wait >= millisLeft()) {
                 return failure;
             }
             Thread.sleep(wait);
         }
     }
 
-    private LoginFailure attend(RemoteShell opened) throws InterruptedException, LoginFailure {
-        shell = opened;
-        stderr = new Tail();
-        Thread errors = Loop.background("stderr " + host.name(), () -> keepTail(opened));
+    /** Returns when the remote command has ended, with what to report if the agent never checked in. */
+    private LoginFailure runAgent(RemoteShell shell, Tail stderr) throws InterruptedException, LoginFailure {
+        Thread errors = Loop.background("stderr " + host.name(), () -> keepTail(shell, stderr));
         try {
-            if (unwanted) {
-                opened.abort();
+            if (cancelled) {
+                shell.abort();
             }
-            Ticket ticket = owner.ticket();
+            Ticket ticket = launcher.ticket(request.agent(), secret);
+            String group = logins.access().group();
             try {
-                opened.stdin().write(RemoteCommand.input(relay, logins.access().group(), ticket));
-                opened.stdin().flush();
+                shell.stdin().write(RemoteCommand.input(request.relay(), group, ticket));
+                shell.stdin().flush();
             } catch (IOException alreadyEnded) {
                 // What it printed says why.
             }
-            var copy = new AgentInstaller(
-                    opened, RemoteCommand.agentInput(relay, logins.access().group(), ticket), this::restartClock);
-            delivery = copy;
-            var stdout = new LoginOutput(opened, pool, ticket.lostMillis(), copy, () -> {
-                spoke = true;
-                owner.loggedIn();
+            var installer = new AgentInstaller(
+                    shell, RemoteCommand.agentInput(request.relay(), group, ticket), this::restartClock);
+            var stdout = new LoginOutput(shell, launcher, ticket.lostMillis(), installer, () -> {
+                stage = new LoggedIn(stderr, shell, installer);
+                pool.accept(new PoolEvent.Progressed(request.agent(), PoolListener.Step.LOGGED_IN));
             });
             stdout.readToEnd();
             errors.join();
-            LoginFailure uncopied = copy.failure(printed());
-            return uncopied == null ? opened.explain(printed().isBlank() ? stdout.noise() : printed()) : uncopied;
+            LoginFailure uncopied = installer.failure(printed());
+            return uncopied == null ? shell.explain(printed().isBlank() ? stdout.noise() : printed()) : uncopied;
         } finally {
-            opened.abort();
-            AgentInstaller copy = delivery;
-            if (copy != null) {
-                copy.stop();
+            shell.abort();
+            if (stage instanceof LoggedIn in) {
+                in.installer.stop();
             }
             errors.join();
-            opened.close();
-            shell = null;
+            shell.close();
         }
     }
 
-    private void keepTail(RemoteShell opened) {
+    private static void keepTail(RemoteShell shell, Tail stderr) {
         byte[] buffer = new byte[1024];
         try {
-            for (int count = opened.stderr().read(buffer);
-                    count >= 0;
-                    count = opened.stderr().read(buffer)) {
+            for (int count; (count = shell.stderr().read(buffer)) >= 0; ) {
                 stderr.add(buffer, count);
             }
         } catch (IOException dropped) {
-            // The same as its end.
+            // A dropped connection ends the stream too.
         }
     }
 

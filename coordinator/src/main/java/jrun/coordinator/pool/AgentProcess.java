@@ -4,13 +4,13 @@ import java.util.concurrent.CompletableFuture;
 
 /** What keeps an agent running: a login, or a thread of this process. No method blocks. */
 interface AgentProcess {
-    /** Completes when nothing of it is left. */
+    /** Completes when the login or thread has ended. */
     CompletableFuture<Void> ended();
 
-    /** Lets an agent that has not checked in know that it is not wanted. */
+    /** Asks an agent that has not checked in to exit. */
     void dismiss();
 
-    /** Lets go of it without waiting for its host. */
+    /** Drops it without waiting for its host. */
     void abort();
 
     /** The end of what it has printed on stderr. */

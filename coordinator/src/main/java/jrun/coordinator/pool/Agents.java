@@ -17,16 +17,16 @@ public interface Agents {
     /** Gets an agent for each host, starting those that the pool lacks. The user hears of every host once. */
     void acquire(Collection<Host> hosts, Logins logins, PoolListener user);
 
-    /** A new job number, whose news go to this user. */
+    /** Numbers a new MPI_COMM_WORLD. Agents' messages about it go to this user. */
     int newWorld(PoolListener user);
 
-    /** The user wants to hear no more. */
+    /** Stops all calls to the user. Its agents stay in the pool. */
     void leave(PoolListener user);
 
     /** Does nothing if the agent is gone. */
     void send(int agent, ToAgent message);
 
-    /** Gives up on an agent that does not answer, so that nobody waits for it again, unless others may be using it. */
+    /** Treats an agent that does not answer as lost, unless the pool has other users, who may still need it. */
     void abandon(int agent);
 
     /** Any thread may ask. The reply is {@code Unavailable} if the agent is lost or too slow. */

@@ -26,16 +26,20 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import jrun.bootstrap.ThisMachine;
+import jrun.model.hosts.Agent;
 import jrun.model.hosts.LoginFailure;
 import jrun.model.request.BootstrapOptions;
 import jrun.protocol.wire.Liveness;
 
-/** The TCP port on which agents check in. Anyone can connect to it, so strangers get little room and little time. */
+/**
+ * The TCP port on which agents check in. Anyone can connect to it, so connections that have not proven a secret
+ * (strangers) are limited in number and closed after a few seconds.
+ */
 final class CheckInServer {
     private static final int MAX_STRANGERS = 256;
     private static final int STRANGER_SECONDS = 10;
 
-    private final Switchboard pool;
+    private final AgentLauncher launcher;
     private final long lostMillis;
     private final List<InetAddress> addresses;
     private final LinkedHashSet<Channel> strangers = new LinkedHashSet<>();
@@ -43,8 +47,8 @@ final class CheckInServer {
     private final MultiThreadIoEventLoopGroup group;
     private final int port;
 
-    CheckInServer(Switchboard pool, BootstrapOptions access) throws LoginFailure {
-        this.pool = pool;
+    CheckInServer(AgentLauncher launcher, BootstrapOptions access) throws LoginFailure {
+        this.launcher = launcher;
         lostMillis = access.lostTimeout().toMillis();
         addresses = ThisMachine.addresses(access.iface());
         group = new MultiThreadIoEventLoopGroup(
@@ -135,14 +139,14 @@ final class CheckInServer {
                     channel.localAddress().getPort(),
                     channel.remoteAddress().getPort(),
                     true);
-            // Any new connection shows that its host can be reached, so an agent's probe need not say more.
+            // An agent that hears nothing opens an empty connection, to show that its host can still reach us.
             agentsByAddress.getOrDefault(peer, Set.of()).forEach(Liveness::probeSucceeded);
             var carrier = new SealedLink.Carrier(
-                    "by TCP",
+                    new Agent.Route.Tcp(),
                     channel.eventLoop(),
                     bytes -> channel.writeAndFlush(Unpooled.wrappedBuffer(bytes)),
                     channel::close);
-            link = new SealedLink(pool, carrier, liveness);
+            link = launcher.link(carrier, liveness);
             strangers.add(channel);
             if (strangers.size() > MAX_STRANGERS) {
                 strangers.removeFirst().close();

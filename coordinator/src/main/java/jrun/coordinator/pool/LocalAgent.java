@@ -1,10 +1,13 @@
 package jrun.coordinator.pool;
 
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import jrun.agent.job.NodeAgent;
 import jrun.agent.spawn.NodeLogin;
 import jrun.coordinator.loop.Loop;
 import jrun.linux.EventLoop;
+import jrun.model.hosts.Agent;
+import jrun.model.hosts.LoginFailure;
 import jrun.protocol.FromAgent;
 import jrun.protocol.ToAgent;
 import org.jspecify.annotations.Nullable;
@@ -16,13 +19,15 @@ final class LocalAgent implements Link, AgentProcess {
     private final CompletableFuture<Running> running = new CompletableFuture<>();
     private final CompletableFuture<Void> ended = new CompletableFuture<>();
 
-    /** With a {@code pretendedName}, the agent passes for a machine of its own. */
-    LocalAgent(Switchboard pool, int number, @Nullable String pretendedName) {
+    LocalAgent(Consumer<PoolEvent> pool, int number, @Nullable String pretendedName) {
         Loop.background("local agent", () -> {
             try {
                 serve(pool, number, pretendedName);
             } catch (RuntimeException | Error failure) {
-                pool.closed(number, this, "the agent inside jrun failed: " + failure);
+                // The pool heeds the first of these after the check-in, and the second before it.
+                String why = "the agent inside jrun failed: " + failure;
+                pool.accept(new PoolEvent.LinkClosed(number, this, why));
+                pool.accept(new PoolEvent.LoginEnded(number, new LoginFailure(LoginFailure.Cause.AGENT_FAILED, why)));
                 if (running.isDone()) {
                     running.join().agent.abandon();
                 }
@@ -32,15 +37,12 @@ final class LocalAgent implements Link, AgentProcess {
         });
     }
 
-    private void serve(Switchboard pool, int number, @Nullable String pretendedName) {
+    private void serve(Consumer<PoolEvent> pool, int number, @Nullable String pretendedName) {
         var loop = new EventLoop();
-        running.complete(new Running(
-                loop, new NodeAgent(loop, NodeLogin.NONE, message -> pool.received(number, this, message))));
+        Consumer<FromAgent> toPool = message -> pool.accept(new PoolEvent.Received(number, this, message));
+        running.complete(new Running(loop, new NodeAgent(loop, NodeLogin.NONE, toPool)));
         FromAgent.CheckIn real = NodeAgent.checkIn();
-        pool.received(
-                number,
-                this,
-                pretendedName == null ? real : new FromAgent.CheckIn(pretendedName, pretendedName, real.pid()));
+        toPool.accept(pretendedName == null ? real : new FromAgent.CheckIn(pretendedName, pretendedName, real.pid()));
         loop.run();
     }
 
@@ -55,8 +57,8 @@ final class LocalAgent implements Link, AgentProcess {
     }
 
     @Override
-    public String route() {
-        return "inside jrun";
+    public Agent.Route route() {
+        return new Agent.Route.InProcess();
     }
 
     @Override

@@ -11,29 +11,31 @@ import jrun.bootstrap.install.AgentInstaller;
 import jrun.bootstrap.shell.RemoteShell;
 import jrun.bootstrap.shell.Tail;
 import jrun.linux.OsText;
+import jrun.model.hosts.Agent;
 import jrun.protocol.wire.Liveness;
 import jrun.protocol.wire.Ticket;
 
 /**
- * A login's stdout: noise from the shell's start-up files, a request for a copy if there is no agent, and then the
- * protocol if the agent found no way by TCP.
+ * Reads a login's stdout. That has whatever the shell's start-up files print, then a request for a copy of jrun if the
+ * host has none, and then the agent's messages if it could not call back by TCP.
  */
 final class LoginOutput {
     private static final byte[] MARK = OsText.encode(Ticket.TUNNEL_MARK);
     private static final int LONGEST_LINE = 4096;
 
     private final RemoteShell shell;
-    private final Switchboard pool;
+    private final AgentLauncher launcher;
     private final long lostMillis;
     private final Runnable onLoggedIn;
-    private final AgentInstaller delivery;
+    private final AgentInstaller installer;
     private final Tail noise = new Tail();
     private final ByteArrayOutputStream line = new ByteArrayOutputStream();
 
-    LoginOutput(RemoteShell shell, Switchboard pool, long lostMillis, AgentInstaller delivery, Runnable onLoggedIn) {
-        this.delivery = delivery;
+    LoginOutput(
+            RemoteShell shell, AgentLauncher launcher, long lostMillis, AgentInstaller installer, Runnable onLoggedIn) {
+        this.installer = installer;
         this.shell = shell;
-        this.pool = pool;
+        this.launcher = launcher;
         this.lostMillis = lostMillis;
         this.onLoggedIn = onLoggedIn;
     }
@@ -44,7 +46,7 @@ final class LoginOutput {
 
     void readToEnd() {
         byte[] buffer = new byte[1024];
-        // Only sshj's shell exists just when the login has succeeded. ssh's shows it by its first output.
+        // sshj has authenticated before it returns a shell. With an ssh process, the first output is the only sign.
         boolean loggedIn = shell.ports()[0] != 0;
         if (loggedIn) {
             onLoggedIn.run();
@@ -79,7 +81,7 @@ final class LoginOutput {
         line.reset();
         String text = OsText.decode(bytes);
         if (text.startsWith(AgentInstaller.PREFIX)) {
-            delivery.heard(text.substring(AgentInstaller.PREFIX.length()).strip());
+            installer.heard(text.substring(AgentInstaller.PREFIX.length()).strip());
         } else {
             noise.add(bytes, bytes.length);
         }
@@ -95,9 +97,8 @@ final class LoginOutput {
                 Thread.ofPlatform().daemon().name("tunnel").factory(),
                 new ThreadPoolExecutor.DiscardPolicy());
         int[] ports = shell.ports();
-        var link = new SealedLink(
-                pool,
-                new SealedLink.Carrier("over SSH", sender, this::write, shell::abort),
+        var link = launcher.link(
+                new SealedLink.Carrier(new Agent.Route.Ssh(), sender, this::write, shell::abort),
                 new Liveness(lostMillis, ports[0], ports[1], false));
         link.received(first);
         byte[] buffer = new byte[64 << 10];

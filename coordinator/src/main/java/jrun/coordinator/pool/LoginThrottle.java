@@ -6,8 +6,8 @@ import java.util.Set;
 import jrun.coordinator.loop.Loop;
 
 /**
- * Bounds the logins under way, so that each gets enough of this host to finish within its timeout. Hosts that are down
- * cost nothing but their place, so the bound doubles whenever a second passes in which no login gets any further.
+ * Limits concurrent logins, so that each gets enough CPU here to finish within its timeout. Logins to hosts that are
+ * down hold a place but use no CPU, so the limit doubles after each second in which no login makes progress.
  */
 final class LoginThrottle {
     private static final int WIDTH = 48;

@@ -7,17 +7,24 @@ import jrun.protocol.FromAgent;
 
 /** A command that uses the pool. It is called on the loop. */
 public interface PoolListener {
-    /** The step of {@link #progressed} at which sshd has let the user in. */
-    String LOGGED_IN = "logged in";
+    enum Step {
+        LOGGING_IN,
+        /** The host has let the user in, but the agent has yet to check in. */
+        LOGGED_IN;
+
+        public String text() {
+            return this == LOGGING_IN ? "logging in" : "logged in";
+        }
+    }
 
     void ready(Host host, Agent agent);
 
     void failed(Host host, LoginFailure failure);
 
-    /** A step of the host's login, for people who want to see where time goes. */
-    default void progressed(Host host, String step) {}
+    /** The host's login has got this far. */
+    default void progressed(Host host, Step step) {}
 
-    /** Any agent of the pool, not only one that this user has asked for. */
+    /** Called for every agent that the pool loses, whether or not this user asked for its host. */
     default void lost(int agent, String why) {}
 
     default void news(int agent, FromAgent.OfWorld news) {}

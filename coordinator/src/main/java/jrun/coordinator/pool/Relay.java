@@ -52,10 +52,10 @@ public final class Relay implements PoolListener {
         upwards = new Batch<>(loop, parcels -> coordinator.accept(new FromAgent.Forwarded(parcels)));
     }
 
-    /** Takes the message if it is for a relay. Any thread may call it. */
+    /** Handles the message and returns true if it is for a relay. Any thread may call it. */
     public boolean takes(ToAgent message) {
-        if (message instanceof ToAgent.Recruit recruit) {
-            loop.execute(() -> recruit(Codec.decode(Order.class, ByteBuffer.wrap(recruit.order()))));
+        if (message instanceof ToAgent.Recruit start) {
+            loop.execute(() -> start(Codec.decode(Order.class, ByteBuffer.wrap(start.order()))));
         } else if (message instanceof ToAgent.Forward forward) {
             loop.execute(() -> forward.parcels().forEach(this::deliver));
         } else {
@@ -64,7 +64,7 @@ public final class Relay implements PoolListener {
         return true;
     }
 
-    /** Ends the agents behind it. Not for the loop's thread. */
+    /** Ends the agents behind it. Do not call it on the loop. */
     public void close() {
         Pool open = pool;
         if (open != null) {
@@ -72,7 +72,7 @@ public final class Relay implements PoolListener {
         }
     }
 
-    private void recruit(Order order) {
+    private void start(Order order) {
         Pool own = pools.apply(order.access());
         pool = own;
         for (int i = 0; i < order.hosts().size(); i++) {
@@ -80,7 +80,7 @@ public final class Relay implements PoolListener {
         }
         own.divert(this::passUp);
         own.acquire(order.hosts(), new Logins(order.access(), order.timeout(), environment, "/"), this);
-        // With no login through by then, this node is taken to be walled off from the others.
+        // If no login has succeeded by then, a firewall probably keeps this node from the others.
         loop.after(order.timeout().toMillis() / 3, () -> {
             if (!anyLoggedIn) {
                 List.copyOf(awaited.keySet()).forEach(this::giveBack);
@@ -104,12 +104,11 @@ public final class Relay implements PoolListener {
     private void passUp(int agent, FromAgent message) {
         Integer number = theirNumber.get(agent);
         if (number != null) {
-
             upwards.add(new FromAgent.Parcel(number, message), message.bulk());
         }
     }
 
-    /** The coordinator then logs in itself, and reports what it finds. */
+    /** Leaves the host to the coordinator, which tries a login of its own and reports any failure. */
     private void giveBack(Host host) {
         Integer number = awaited.remove(host);
         if (number != null) {
@@ -119,7 +118,7 @@ public final class Relay implements PoolListener {
 
     @Override
     public void ready(Host host, Agent agent) {
-        // A name that means this node here may mean another to the coordinator.
+        // A name that resolves to this node here may resolve to another on the launching host.
         if (agent.local() || !awaited.containsKey(host)) {
             giveBack(host);
             return;
@@ -137,8 +136,8 @@ public final class Relay implements PoolListener {
     }
 
     @Override
-    public void progressed(Host host, String step) {
-        anyLoggedIn |= step.equals(LOGGED_IN);
+    public void progressed(Host host, Step step) {
+        anyLoggedIn |= step == Step.LOGGED_IN;
     }
 
     @Override

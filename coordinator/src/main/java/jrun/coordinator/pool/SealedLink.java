@@ -2,32 +2,34 @@ package jrun.coordinator.pool;
 
 import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import jrun.linux.TcpTable;
+import jrun.model.hosts.Agent;
 import jrun.protocol.FromAgent;
 import jrun.protocol.ToAgent;
 import jrun.protocol.wire.Liveness;
 import jrun.protocol.wire.ProtocolException;
 import jrun.protocol.wire.SealedConnection;
 
-/** The protocol over a stream of bytes. The pool hears nothing of it until the peer has proven its secret. */
+/** An encrypted link over a byte stream. It posts no event until the peer has proven that it has a secret. */
 final class SealedLink implements Link {
-    /** {@code sender} runs tasks in order, and is where {@code write} may be called. */
-    record Carrier(String route, Executor sender, Consumer<byte[]> write, Runnable close) {}
+    /** The byte stream. {@code write} is called only on {@code sender}, which runs its tasks in order. */
+    record Carrier(Agent.Route route, Executor sender, Consumer<byte[]> write, Runnable close) {}
 
-    private final Switchboard pool;
+    private final Consumer<PoolEvent> pool;
     private final Carrier carrier;
     private final Liveness liveness;
     private final SealedConnection<FromAgent, ToAgent> connection;
     private volatile boolean proven;
 
-    SealedLink(Switchboard pool, Carrier carrier, Liveness liveness) {
+    SealedLink(Consumer<PoolEvent> pool, Map<Integer, byte[]> secrets, Carrier carrier, Liveness liveness) {
         this.pool = pool;
         this.carrier = carrier;
         this.liveness = liveness;
-        connection = SealedConnection.accept(pool::secretOf, carrier.write);
+        connection = SealedConnection.accept(secrets::get, carrier.write);
     }
 
     boolean isProven() {
@@ -39,7 +41,7 @@ final class SealedLink implements Link {
         try {
             connection.received(bytes, message -> {
                 proven = true;
-                pool.received(connection.agent(), this, message);
+                pool.accept(new PoolEvent.Received(connection.agent(), this, message));
             });
         } catch (ProtocolException violation) {
             ended("its connection brought " + violation.getMessage());
@@ -49,7 +51,7 @@ final class SealedLink implements Link {
 
     void ended(String why) {
         if (proven) {
-            pool.closed(connection.agent(), this, why);
+            pool.accept(new PoolEvent.LinkClosed(connection.agent(), this, why));
         }
     }
 
@@ -70,7 +72,7 @@ final class SealedLink implements Link {
     }
 
     @Override
-    public String route() {
+    public Agent.Route route() {
         return carrier.route;
     }
 }

@@ -1,30 +1,22 @@
 package jrun.coordinator.pool;
 
-import java.time.Duration;
-import jrun.bootstrap.Logins;
-import jrun.model.hosts.Host;
-import org.jspecify.annotations.Nullable;
-
-/** Brings agents to life for a pool, which hears of them through its switchboard. Called on the loop. */
+/** Starts and stops agents for a pool, and posts what becomes of them as events. Only {@link #awaitAll} blocks. */
 interface Starter {
-    /** The agent checks in, or fails within the timeout, or turns out to be this machine. */
-    void logIn(int agent, Host host, boolean relay, Logins logins, Duration timeout);
+    void logIn(PoolEffect.LogIn login);
 
-    /** With a {@code pretendedName}, the agent passes for a machine of its own. */
-    void startHere(int agent, @Nullable String pretendedName);
+    void startHere(PoolEffect.StartHere start);
 
-    /** The agent has checked in, or is no longer waited for. */
-    void settle(int agent);
+    void stopWaiting(int agent);
 
-    /** The end of what its login has printed. */
+    /** The end of what the agent's login has printed on stderr. */
     String printed(int agent);
 
-    /** Lets go of its login without waiting for its host. */
+    /** Drops the agent's login without waiting for its host. */
     void abort(int agent);
 
-    /** Sends away those that have not checked in. */
+    /** Stops the agents that have not checked in. */
     void dismissAll();
 
-    /** Waits a while for every agent to be gone. Not for the loop's thread. */
+    /** Waits a few seconds for every agent to exit. */
     void awaitAll();
 }

@@ -6,82 +6,59 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import jrun.bootstrap.Logins;
-import jrun.coordinator.loop.Loop;
 import jrun.protocol.ToAgent;
-import jrun.protocol.wire.Batch;
 import jrun.protocol.wire.Codec;
 
-/** A relay and the agents behind it, as their coordinator sees them. */
+/**
+ * A relay and the agents behind it, as their coordinator sees them. The connect timeout is split in thirds: for the
+ * relay to check in, for its logins, and for direct logins to the hosts where those fail.
+ */
 final class Subtree {
     final AgentEntry relay;
-    final Set<AgentEntry> followers = new LinkedHashSet<>();
-    final Logins logins;
+    final Set<AgentEntry> children;
 
-    private final Batch<ToAgent.Parcel> parcels;
-    private final long beganNanos = System.nanoTime();
+    private final Logins logins;
+    private final long beganNanos;
+    private final long thirdNanos;
 
-    Subtree(Loop loop, AgentEntry relay, Logins logins) {
-        this.relay = relay;
+    /** The group's first agent is the relay. */
+    Subtree(List<AgentEntry> group, Logins logins, long now) {
         this.logins = logins;
-        parcels = new Batch<>(loop, batch -> toRelay(new ToAgent.Forward(batch)));
+        relay = group.getFirst();
+        children = new LinkedHashSet<>(group.subList(1, group.size()));
+        beganNanos = now;
+        thirdNanos = logins.timeout().toNanos() / 3;
     }
 
     /** As many relays as agents behind each, which makes the least work for the busiest of them. */
     static <T> List<List<T>> divide(List<T> hosts, int fanout) {
         int count = Math.min(fanout, (int) Math.ceil(Math.sqrt(hosts.size())));
         var groups = new ArrayList<List<T>>();
-        for (int i = 0; i < count; i++) {
-            groups.add(hosts.subList(
-                    (int) ((long) hosts.size() * i / count), (int) ((long) hosts.size() * (i + 1) / count)));
+        for (long i = 0; i < count; i++) {
+            groups.add(hosts.subList((int) (hosts.size() * i / count), (int) (hosts.size() * (i + 1) / count)));
         }
         return groups;
     }
 
-    /**
-     * The connect timeout has three parts: for the relay to start, for its logins, and for direct ones if those fail.
-     */
-    Duration share() {
-        return logins.timeout().dividedBy(3);
+    long relayDeadline() {
+        return beganNanos + thirdNanos;
     }
 
-    Duration timeLeft() {
-        Duration left = logins.timeout().minusNanos(System.nanoTime() - beganNanos);
-        return left.compareTo(share()) > 0 ? left : share();
-    }
-
-    /** Has the relay, which has just checked in, start the others. */
-    void recruit() {
-        Duration left = timeLeft().minus(share());
+    /** Has the relay, which has just checked in, start its children. */
+    ToAgent order(long now) {
         var order = new Relay.Order(
-                followers.stream().map(member -> member.number).toList(),
-                followers.stream().map(member -> member.host).toList(),
+                children.stream().map(child -> child.number).toList(),
+                children.stream().map(child -> child.host).toList(),
                 logins.access(),
-                left.compareTo(share()) > 0 ? left : share());
-        toRelay(new ToAgent.Recruit(Codec.toBytes(Relay.Order.class, order)));
+                timeLeft(now + thirdNanos));
+        return new ToAgent.Recruit(Codec.toBytes(Relay.Order.class, order));
     }
 
-    Link linkTo(int agent) {
-        return new Link() {
-            @Override
-            public void send(ToAgent message) {
-                parcels.add(new ToAgent.Parcel(agent, message), 0);
-            }
-
-            @Override
-            public void close() {
-                send(new ToAgent.Shutdown());
-            }
-
-            @Override
-            public String route() {
-                return "through " + relay.host.name();
-            }
-        };
+    PoolEffect directLogin(AgentEntry child, long now) {
+        return new PoolEffect.LogIn(child.number, child.host, false, logins, timeLeft(now));
     }
 
-    private void toRelay(ToAgent message) {
-        if (relay.link != null) {
-            relay.link.send(message);
-        }
+    private Duration timeLeft(long at) {
+        return Duration.ofNanos(Math.max(thirdNanos, logins.timeout().toNanos() - (at - beganNanos)));
     }
 }

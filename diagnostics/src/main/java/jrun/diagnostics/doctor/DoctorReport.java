@@ -105,11 +105,14 @@ public record DoctorReport(
         findings.addAll(Finding.fold(
                 "check-in",
                 agents,
-                agent -> agent.route().contains("SSH")
+                agent -> agent.route() instanceof Agent.Route.Ssh
                         ? Finding.Verdict.warning(
-                                "agent connected " + agent.route() + ", as it could not call this host by TCP",
+                                "agent connected " + agent.route().text() + ", as it could not call this host by TCP",
                                 "Jobs run, but start later. Open a port in this host's firewall and name it with --port.")
-                        : agent.local() ? null : Finding.Verdict.ok("agent connected " + agent.route())));
+                        : agent.local()
+                                ? null
+                                : Finding.Verdict.ok(
+                                        "agent connected " + agent.route().text())));
         return findings;
     }
 

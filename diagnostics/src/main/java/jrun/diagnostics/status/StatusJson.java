@@ -27,8 +27,10 @@ public final class StatusJson {
     private static Json pool(CoordinatorStatus pool) {
         var agents = new ArrayList<Json>();
         pool.agents()
-                .forEach((host, agent) -> agents.add(
-                        new Json().with("host", host).with("pid", agent.pid()).with("route", agent.route())));
+                .forEach((host, agent) -> agents.add(new Json()
+                        .with("host", host)
+                        .with("pid", agent.pid())
+                        .with("route", agent.route().text())));
         return new Json().with("pid", pool.pid()).with("agents", agents);
     }
 

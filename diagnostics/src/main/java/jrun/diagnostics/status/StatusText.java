@@ -66,7 +66,7 @@ public final class StatusText {
         var table = new Table("HOST", "AGENT PID", "ROUTE");
         Format.groups(
                         agents.entrySet(),
-                        host -> few ? host.getKey() : host.getValue().route())
+                        host -> few ? host.getKey() : host.getValue().route().text())
                 .values()
                 .forEach(hosts -> {
                     Agent first = hosts.getFirst().getValue();
@@ -74,7 +74,7 @@ public final class StatusText {
                             HostRanges.fold(
                                     hosts.stream().map(Map.Entry::getKey).toList()),
                             hosts.size() == 1 ? Integer.toString(first.pid()) : "-",
-                            first.route());
+                            first.route().text());
                 });
         return "Resident pool (pid " + pool.pid() + ") with " + Format.count(agents.size(), "host")
                 + (agents.isEmpty() ? "\n" : ": " + HostRanges.fold(agents.keySet()) + "\n" + table.render(colours));

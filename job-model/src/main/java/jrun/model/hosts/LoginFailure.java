@@ -62,7 +62,7 @@ public final class LoginFailure extends Exception {
             return remedy;
         }
 
-        /** A host that is booting, or an sshd with too many logins under way, soon does better. */
+        /** Whether to retry: the host may be booting, or its sshd may have too many logins under way. */
         public boolean mayPass() {
             return this == REFUSED || this == RESET || this == UNREACHABLE || this == NEEDS_OWN_STEP;
         }
@@ -70,7 +70,7 @@ public final class LoginFailure extends Exception {
 
     private final Cause kind;
 
-    /** {@code detail} may be empty. It leaves out the host's name where it can, so that equal details fold. */
+    /** {@code detail} may be empty. It omits the host's name, so that hosts that fail alike share a line. */
     public LoginFailure(Cause kind, String detail) {
         super(detail, null, false, false);
         this.kind = kind;

@@ -124,7 +124,7 @@ public final class Job {
                         now,
                         Milestone.Kind.CHECKED_IN,
                         ready.host().name(),
-                        ready.agent().route());
+                        ready.agent().route().text());
                 settled(ready.host());
             }
             case Event.HostFailed failed -> {

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.lang.management.ManagementFactory;
 import java.nio.ByteBuffer;
-import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -62,7 +61,7 @@ class ScaleSimulationTest {
             this.hosts = hosts;
             command = Jobs.parse("--connect-timeout 600 --fanout " + FANOUT + " -ppn " + RANKS_PER_HOST + " -H n[1-"
                     + hosts + "] /app");
-            pool = new Pool(coordinator, command.access(), board -> new Nodes(board, true));
+            pool = FakeLogins.pool(coordinator, command.access(), this::encodedNode);
             job = Jobs.of(command, () -> pool.newWorld(this));
         }
 
@@ -115,94 +114,40 @@ class ScaleSimulationTest {
             }
         }
 
-        /**
-         * Only the coordinator's own connections are encoded: below them, nodes share one copy of what they are sent.
-         */
-        private final class Nodes implements Starter {
-            private final Switchboard board;
-            private final boolean encoded;
+        /** Only the coordinator's own connections are encoded: below them, nodes share one copy of each message. */
+        private Consumer<ToAgent> encodedNode(Host host, Consumer<FromAgent> up) {
+            connections.incrementAndGet();
+            Consumer<ToAgent> node = node(message -> {
+                ByteBuffer frame = counted(Codec.encode(FromAgent.class, message));
+                coordinator.execute(() -> up.accept(Codec.decode(FromAgent.class, frame)));
+            });
+            return message -> {
+                ByteBuffer frame = counted(Codec.encode(ToAgent.class, message));
+                nodes.execute(() -> node.accept(Codec.decode(ToAgent.class, frame)));
+            };
+        }
 
-            Nodes(Switchboard board, boolean encoded) {
-                this.board = board;
-                this.encoded = encoded;
-            }
+        private Consumer<ToAgent> plainNode(Host host, Consumer<FromAgent> up) {
+            Consumer<ToAgent> node = node(up);
+            return message -> nodes.execute(() -> node.accept(message));
+        }
 
-            @Override
-            public void logIn(int agent, Host host, boolean relay, Logins logins, Duration timeout) {
-                connections.addAndGet(encoded ? 1 : 0);
-                board.progressed(agent, LOGGED_IN);
-                var node = new Node(agent);
-                board.received(agent, node, new FromAgent.CheckIn(host.name(), host.name(), 1));
-            }
-
-            private final class Node implements Link {
-                private final SimulatedAgent ranks;
-                private final Relay relay;
-
-                Node(int agent) {
-                    Consumer<FromAgent> up = message -> {
-                        if (encoded) {
-                            ByteBuffer frame = counted(Codec.encode(FromAgent.class, message));
-                            coordinator.execute(
-                                    () -> board.received(agent, this, Codec.decode(FromAgent.class, frame)));
-                        } else {
-                            board.received(agent, this, message);
-                        }
-                    };
-                    // Reading a key has a node index them all, which one process can only afford for a sample.
-                    int sample = hosts / 4 * RANKS_PER_HOST;
-                    ranks = new SimulatedAgent(
-                            nodes, System::nanoTime, rank -> new Script(Fault.NONE, 0, false, rank % sample == 0), up);
-                    relay = new Relay(
-                            nodes, Map.of(), up, access -> new Pool(nodes, access, inner -> new Nodes(inner, false)));
+        private Consumer<ToAgent> node(Consumer<FromAgent> up) {
+            // Reading a key has a node index them all, which one process can only afford for a sample.
+            int sample = hosts / 4 * RANKS_PER_HOST;
+            var ranks = new SimulatedAgent(
+                    nodes, System::nanoTime, rank -> new Script(Fault.NONE, 0, false, rank % sample == 0), up);
+            var relay = new Relay(nodes, Map.of(), up, access -> FakeLogins.pool(nodes, access, this::plainNode));
+            return message -> {
+                if (!relay.takes(message)) {
+                    ranks.receive(message);
                 }
+            };
+        }
 
-                @Override
-                public void send(ToAgent message) {
-                    ByteBuffer frame = encoded ? counted(Codec.encode(ToAgent.class, message)) : null;
-                    nodes.execute(() -> {
-                        ToAgent received = encoded ? Codec.decode(ToAgent.class, frame) : message;
-                        if (!relay.takes(received)) {
-                            ranks.receive(received);
-                        }
-                    });
-                }
-
-                private ByteBuffer counted(ByteBuffer frame) {
-                    bytes.addAndGet(frame.limit());
-                    return frame;
-                }
-
-                @Override
-                public void close() {}
-
-                @Override
-                public String route() {
-                    return "simulated";
-                }
-            }
-
-            @Override
-            public void startHere(int agent, String pretendedName) {
-                throw new AssertionError("no simulated host is this machine");
-            }
-
-            @Override
-            public void settle(int agent) {}
-
-            @Override
-            public String printed(int agent) {
-                return "";
-            }
-
-            @Override
-            public void abort(int agent) {}
-
-            @Override
-            public void dismissAll() {}
-
-            @Override
-            public void awaitAll() {}
+        private ByteBuffer counted(ByteBuffer frame) {
+            bytes.addAndGet(frame.limit());
+            return frame;
         }
     }
 }

@@ -179,7 +179,7 @@ class LifecycleSimulationTest {
             });
             node.agent.refuses = fault(30);
             nodes.add(node);
-            feed(new Event.HostReady(host, new Agent(number, host.name(), host.name(), 1, false, "simulated")));
+            feed(new Event.HostReady(host, new Agent(number, host.name(), host.name(), 1, new Agent.Route.Tcp())));
         }
 
         private boolean rarely(int oneIn) {
