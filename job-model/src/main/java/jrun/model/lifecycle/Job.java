@@ -165,7 +165,7 @@ public final class Job {
 
     private void checkedIn(Host host, Agent agent) {
         hosts.agents.put(host, agent);
-        trace(now, Milestone.Kind.CHECKED_IN, host.name(), agent.route());
+        trace(now, Milestone.Kind.CHECKED_IN, host.name(), agent.route().text());
         if (request.binding().isNone() || hosts.topologies.containsKey(agent.number())) {
             settled(host);
         } else if (hosts.surveying.add(host)) {
