@@ -4,7 +4,7 @@ package jrun.linux;
 public final class FdReader {
     /** Takes what was read. */
     public interface Sink {
-        /** The array is reused once this returns, or reads from another inlet. */
+        /** The array is reused once this returns, or reads from another descriptor. */
         void received(byte[] bytes, int length);
 
         /** The other end has closed or failed. */

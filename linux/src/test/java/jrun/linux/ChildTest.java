@@ -32,7 +32,22 @@ class ChildTest {
                 .hasMessageStartingWith("execve: ");
     }
 
+    @Test
+    void attributesChangeTheChildAndNotThisProcess() throws IOException {
+        long own = Limit.OPEN_FILES.soft();
+        var attributes =
+                new ChildAttributes(0x3F, 19, List.of(new ChildAttributes.Bound(Limit.OPEN_FILES, 50, 60)), null);
+
+        assertThat(run("umask; nice; ulimit -Sn; ulimit -Hn", attributes).output)
+                .isEqualTo("0077\n19\n50\n60\n");
+        assertThat(Limit.OPEN_FILES.soft()).isEqualTo(own);
+    }
+
     private static Ended run(String script) throws IOException {
+        return run(script, ChildAttributes.INHERITED);
+    }
+
+    private static Ended run(String script, ChildAttributes attributes) throws IOException {
         Fd.Pair pipe = Fd.pipe();
         int nothing = Fd.openNull();
         Child child = Child.start(
@@ -40,9 +55,8 @@ class ChildTest {
                 List.of("sh", "-c", script),
                 Map.of("PATH", "/usr/bin:/bin"),
                 "/",
-                nothing,
-                pipe.write(),
-                nothing);
+                new int[] {nothing, pipe.write(), nothing},
+                attributes);
         Fd.close(nothing);
         Fd.close(pipe.write());
         try (InputStream output = FdStreams.input(pipe.read())) {

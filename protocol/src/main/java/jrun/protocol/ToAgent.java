@@ -19,7 +19,7 @@ public sealed interface ToAgent {
     record Shutdown() implements ToAgent {}
 
     /** To a relay: start agents on other hosts. The order is in the launcher's own terms. */
-    record Recruit(byte[] order) implements ToAgent {}
+    record Delegate(byte[] order) implements ToAgent {}
 
     /** To a relay: pass these on. What they have in common crosses the wire once. */
     record Forward(List<Parcel> parcels) implements ToAgent {}

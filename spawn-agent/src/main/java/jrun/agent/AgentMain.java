@@ -26,7 +26,7 @@ public final class AgentMain {
         run(coordinator -> message -> false);
     }
 
-    /** Serves and exits. The sideline is given a way to the coordinator that any thread may use. */
+    /** Serves and exits. The relay handler is given a way to the coordinator that any thread may use. */
     public static void run(Function<Consumer<FromAgent>, RelayHandler> relayHandlers) {
         try {
             serve(relayHandlers);

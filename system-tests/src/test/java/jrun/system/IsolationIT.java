@@ -29,8 +29,9 @@ class IsolationIT extends ClusterTest {
     @Test
     void aJobOnADeadFileSystemIsReportedAndEndedAndHoldsUpNoOther() throws IOException {
         Path dead = folder("dead");
-        Running server =
-                node1.root().with("bindfs", "-f", "-o", "attr_timeout=0", folder("served"), dead).start();
+        Running server = node1.root()
+                .with("bindfs", "-f", "-o", "attr_timeout=0", folder("served"), dead)
+                .start();
         await("the mount", () -> exitOf(node1.root().with("mountpoint", "-q", dead)) == 0);
         try {
             jrun("up -H node1").run().succeeded();
@@ -68,12 +69,15 @@ class IsolationIT extends ClusterTest {
             })
     void aJobOnAPoolHasItsOwnCallersLimitsAndPriority(String pools, String callers, String parent) throws IOException {
         String caller = callers.equals(":") ? "" : callers;
-        List<String> cold = shell(caller + " jrun " + ATTRIBUTES).run().succeeded().lines();
+        List<String> cold =
+                shell(caller + " jrun " + ATTRIBUTES).run().succeeded().lines();
         shell((pools == null ? "" : pools) + " jrun up -H head").run().succeeded();
 
         assertThat(shell(caller + " jrun " + ATTRIBUTES).run().succeeded().lines())
                 .isEqualTo(cold);
-        shell(caller + " jrun sh -c 'cut -d \"\" -f1 /proc/$PPID/cmdline'").run().printed(parent);
+        shell(caller + " jrun sh -c 'cut -d \"\" -f1 /proc/$PPID/cmdline'")
+                .run()
+                .printed(parent);
     }
 
     /** strace stands in for a kernel before 5.3, which we lack. */

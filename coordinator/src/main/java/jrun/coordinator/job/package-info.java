@@ -1,4 +1,4 @@
-/** Runs a job: performs the effects of its lifecycle, and tells its caller how it ended. */
+/** Runs jobs on a pool, by performing the effects of their lifecycles. */
 @NullMarked
 package jrun.coordinator.job;
 

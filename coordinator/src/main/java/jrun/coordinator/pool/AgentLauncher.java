@@ -14,7 +14,6 @@ import jrun.coordinator.loop.Loop;
 import jrun.linux.Entropy;
 import jrun.linux.Installation;
 import jrun.linux.Limit;
-import jrun.model.hosts.Host;
 import jrun.model.hosts.LoginFailure;
 import jrun.model.request.BootstrapOptions;
 import jrun.protocol.wire.Liveness;

@@ -54,7 +54,7 @@ public final class Relay implements PoolListener {
 
     /** Handles the message and returns true if it is for a relay. Any thread may call it. */
     public boolean takes(ToAgent message) {
-        if (message instanceof ToAgent.Recruit start) {
+        if (message instanceof ToAgent.Delegate start) {
             loop.execute(() -> start(Codec.decode(Order.class, ByteBuffer.wrap(start.order()))));
         } else if (message instanceof ToAgent.Forward forward) {
             loop.execute(() -> forward.parcels().forEach(this::deliver));

@@ -51,7 +51,7 @@ final class Subtree {
                 children.stream().map(child -> child.host).toList(),
                 logins.access(),
                 timeLeft(now + thirdNanos));
-        return new ToAgent.Recruit(Codec.toBytes(Relay.Order.class, order));
+        return new ToAgent.Delegate(Codec.toBytes(Relay.Order.class, order));
     }
 
     PoolEffect directLogin(AgentEntry child, long now) {

@@ -142,7 +142,7 @@ public final class OutputPump {
         add(() -> drawProgress(ranksHaveWritten ? "" : line));
     }
 
-    /** Waits until all of the ranks' output is out, or the patience is. */
+    /** Waits until all of the ranks' output is out, or the {@link WriteDeadline} has passed. */
     public void drain() {
         await(() -> {
             drawProgress("");

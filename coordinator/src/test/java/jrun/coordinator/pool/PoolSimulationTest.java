@@ -258,7 +258,7 @@ class PoolSimulationTest {
                 check(!linkClosed, "nothing is sent on a closed link");
                 if (message instanceof ToAgent.Shutdown) {
                     alive = false;
-                } else if (message instanceof ToAgent.Recruit(byte[] bytes)) {
+                } else if (message instanceof ToAgent.Delegate(byte[] bytes)) {
                     Relay.Order order = Codec.decode(Relay.Order.class, ByteBuffer.wrap(bytes));
                     order.agents().forEach(agent -> startChild(agent, order.timeout()));
                 } else if (message instanceof ToAgent.Forward(List<ToAgent.Parcel> parcels)) {

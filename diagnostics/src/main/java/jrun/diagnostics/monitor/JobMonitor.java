@@ -97,7 +97,7 @@ public final class JobMonitor implements JobObserver {
     }
 
     /** The last call. Gives an exit status for a job that has otherwise succeeded. */
-    public int finish(WriteDeadline patience) {
+    public int finish(WriteDeadline deadline) {
         LaunchLog open = log;
         if (open == null) {
             return 0;
@@ -108,7 +108,7 @@ public final class JobMonitor implements JobObserver {
             written.set(open.close());
             done.countDown();
         });
-        if (!patience.await(done, () -> began, LONGEST_TRACE_WRITE)) {
+        if (!deadline.await(done, () -> began, LONGEST_TRACE_WRITE)) {
             job().write(Console.formatted(
                     "could not write the trace file " + request.debugging().traceFile() + ": the write is blocked"));
         }

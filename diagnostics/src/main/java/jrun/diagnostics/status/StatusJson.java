@@ -2,6 +2,7 @@ package jrun.diagnostics.status;
 
 import java.util.ArrayList;
 import java.util.Locale;
+import jrun.coordinator.resident.PoolLog;
 import jrun.diagnostics.format.Json;
 import jrun.linux.ExitStatus;
 import jrun.model.lifecycle.RankView;
@@ -31,7 +32,10 @@ public final class StatusJson {
                         .with("host", host)
                         .with("pid", agent.pid())
                         .with("route", agent.route().text())));
-        return new Json().with("pid", pool.pid()).with("agents", agents);
+        return new Json()
+                .with("pid", pool.pid())
+                .with("log", PoolLog.of(pool.pid()).toString())
+                .with("agents", agents);
     }
 
     private static Json job(CoordinatorStatus.Job job, int coordinator) {

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
+import jrun.coordinator.resident.PoolLog;
 import jrun.diagnostics.format.Colours;
 import jrun.diagnostics.format.Format;
 import jrun.diagnostics.format.Table;
@@ -77,7 +78,8 @@ public final class StatusText {
                             first.route().text());
                 });
         return "Resident pool (pid " + pool.pid() + ") with " + Format.count(agents.size(), "host")
-                + (agents.isEmpty() ? "\n" : ": " + HostRanges.fold(agents.keySet()) + "\n" + table.render(colours));
+                + (agents.isEmpty() ? "\n" : ": " + HostRanges.fold(agents.keySet()) + "\n" + table.render(colours))
+                + "Its log is " + PoolLog.of(pool.pid()) + "\n";
     }
 
     private static String jobs(List<CoordinatorStatus.Job> jobs, Colours colours) {

@@ -6,7 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import jrun.linux.PrivateDirectory;
 
-/** A job's temporary directory. Its name follows from the job's mark, so the sweeper can find it too. */
+/** A job's temporary directory. Its name follows from the job's tag, so the sweeper can find it too. */
 public final class Scratch {
     private Scratch() {}
 

@@ -7,7 +7,7 @@ import jrun.linux.PidRange;
 import jrun.linux.ProcessStat;
 import jrun.linux.Signals;
 
-/** What a {@link Watchdog} runs: ends the jobs whose marks it is given, and removes their files. */
+/** What a {@link Watchdog} runs: ends the jobs whose tags it is given, and removes their files. */
 public final class Sweeper {
     /** A process that SIGKILL has not ended by then is stuck in the kernel, and will die when it gets out. */
     public static final long KILL_MILLIS = 3000;

@@ -64,7 +64,7 @@ public final class NodeAgent {
                         reply -> services.loop()
                                 .execute(() -> coordinator.accept(new FromAgent.Answer(ask.number(), reply))));
             case ToAgent.Shutdown() -> leave();
-            case ToAgent.Welcome _, ToAgent.Heartbeat _, ToAgent.Recruit _, ToAgent.Forward _ -> {}
+            case ToAgent.Welcome _, ToAgent.Heartbeat _, ToAgent.Delegate _, ToAgent.Forward _ -> {}
         }
     }
 

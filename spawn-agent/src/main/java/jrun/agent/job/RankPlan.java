@@ -108,8 +108,7 @@ final class RankPlan {
                         ExitStatus.NOT_FOUND,
                         cannot + "its interpreter was not found\nCheck its #! line, also for a CRLF line end.");
             case ENOEXEC ->
-                new LaunchException(
-                        ExitStatus.NOT_EXECUTABLE, cannot + "it is not a program for this kind of machine");
+                new LaunchException(ExitStatus.NOT_EXECUTABLE, cannot + "it is not a program for this kind of machine");
             case EACCES -> new LaunchException(ExitStatus.NOT_EXECUTABLE, cannot + failure.reason());
             case Libc.EAGAIN -> {
                 long limit = Limit.PROCESSES.hard();

@@ -46,7 +46,7 @@ final class LoopbackListener {
             return opening;
         }
 
-        /** Answers a visitor that will not say who it is before that. Only the first call counts. */
+        /** Answers a client that will not say who it is before that. Only the first call counts. */
         void greet(String text) {
             if (!greeted) {
                 greeted = true;
@@ -75,7 +75,7 @@ final class LoopbackListener {
         }
     }
 
-    /** {@code admit} sees a visitor whenever it has sent more, and says whether it took it. */
+    /** {@code admit} sees a client whenever it has sent more, and says whether it took it. */
     LoopbackListener(EventLoop loop, int ranks, Predicate<Connection> admit, Consumer<String> fail) {
         this.loop = loop;
         this.admit = admit;

@@ -33,6 +33,7 @@ public final class Uplink {
 
     private final EventLoop loop;
     private final Ticket ticket;
+    private final long tunnelMillis;
     /** SSH_CONNECTION: the client's address and port, then this host's. Empty without sshd. */
     private final List<String> login;
 
@@ -47,6 +48,11 @@ public final class Uplink {
     private int probe = -1;
 
     public Uplink(EventLoop loop, Ticket ticket, Map<String, String> environment) {
+        this(loop, ticket, environment, TUNNEL_MILLIS);
+    }
+
+    Uplink(EventLoop loop, Ticket ticket, Map<String, String> environment, long tunnelMillis) {
+        this.tunnelMillis = tunnelMillis;
         this.loop = loop;
         this.ticket = ticket;
         this.outgoing = new Batch<>(loop::defer, this::sendTogether);
@@ -67,7 +73,7 @@ public final class Uplink {
             }
         }
         loop.after(OTHER_ADDRESSES_MILLIS, this::dialOthers);
-        loop.after(TUNNEL_MILLIS, this::tunnel);
+        loop.after(tunnelMillis, this::tunnel);
         moveOnIfIdle();
     }
 
