@@ -15,6 +15,7 @@ import jrun.launcher.client.Client;
 import jrun.launcher.client.PoolStarter;
 import jrun.launcher.command.Commands;
 import jrun.launcher.console.OwnConsole;
+import jrun.linux.Libc;
 import jrun.model.lifecycle.Failure;
 import jrun.model.request.BootstrapOptions;
 import jrun.protocol.wire.Codec;
@@ -33,6 +34,8 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] arguments) {
+        // Linking the first call to libc takes longer than parsing the command, and most launches need both.
+        Loop.background("link", () -> Libc.call("getpid"));
         var main = new Main();
         Thread.setDefaultUncaughtExceptionHandler((thread, bug) -> main.crash(bug));
         main.leave(Commands.guarded(main.console, () -> main.run(arguments.length)));
