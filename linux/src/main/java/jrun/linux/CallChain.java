@@ -29,8 +29,15 @@ final class CallChain {
 
     private static final int FRAME = 128;
 
-    /** Copies of this context point into it, so it is never freed. */
-    private static final NativeBuffer TEMPLATE = template();
+    /** Every context starts as a copy of this one. The copies point into it, so it is never freed. */
+    private static final NativeBuffer ORIGINAL = new NativeBuffer(CONTEXT_SIZE);
+
+    private static final byte[] TEMPLATE = new byte[CONTEXT_SIZE];
+
+    static {
+        Libc.require("getcontext", ORIGINAL.address());
+        ORIGINAL.bytes().get(0, TEMPLATE);
+    }
 
     private record Call(String function, long[] arguments) {}
 
@@ -64,7 +71,7 @@ final class CallChain {
             for (int i = 0; i < calls.size(); i++) {
                 int at = i * CONTEXT_SIZE;
                 memory.bytes()
-                        .put(at, TEMPLATE.bytes(), 0, CONTEXT_SIZE)
+                        .put(at, TEMPLATE)
                         .putLong(at + LINK, memory.address() + at + CONTEXT_SIZE)
                         .putLong(at + STACK_BASE, memory.address() + stack)
                         .putLong(at + STACK_SIZE, STACK + (i + 1L) * FRAME)
@@ -88,11 +95,5 @@ final class CallChain {
         words[2] = call.arguments.length;
         System.arraycopy(call.arguments, 0, words, 3, call.arguments.length);
         Libc.invoke(Libc.function("makecontext"), words);
-    }
-
-    private static NativeBuffer template() {
-        var context = new NativeBuffer(CONTEXT_SIZE);
-        Libc.require("getcontext", context.address());
-        return context;
     }
 }

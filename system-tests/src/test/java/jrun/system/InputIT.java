@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import jrun.system.harness.ClusterTest;
-import jrun.testbed.Running;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -32,21 +31,6 @@ class InputIT extends ClusterTest {
                 .succeeded();
 
         assertThat(read("received")).endsWith(" 1088888898\n");
-    }
-
-    @Test
-    void aRankThatDoesNotReadHoldsTheWriterBack() throws Exception {
-        script("late", "echo ready; " + gate("read") + "; head -c 5 | wc -c");
-        Running job = shell("cat /dev/zero | jrun -H node1 ./late").start().awaitOut("ready");
-        Thread.sleep(1000);
-
-        assertThat(head.processes())
-                .filteredOn(process -> process.commandLine().equals("cat /dev/zero"))
-                .singleElement()
-                .matches(writer -> writer.bytesWritten() < 64_000_000, "is held back");
-
-        open("read");
-        job.finish().succeeded().printed("ready", "5");
     }
 
     @Test

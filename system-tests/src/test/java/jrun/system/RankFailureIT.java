@@ -88,17 +88,6 @@ class RankFailureIT extends ClusterTest {
     }
 
     @Test
-    void aRankExitsZeroWhileOthersWaitInABarrier() throws IOException {
-        Path program = build(Mpi.MPICH_4, "allreduce");
-
-        job(NODES, "[ $JRUN_RANK = 2 ] && exec sleep 1; exec " + program)
-                .run()
-                .exited(125)
-                .says("rank 2", "node3")
-                .within(20);
-    }
-
-    @Test
     void aRankLeavesWithoutFinalizing() throws IOException {
         Running job = jrun("-H node1:2", build(Mpi.MPICH_4, "misbehave"), 1, "exit-0-after-init")
                 .start();

@@ -77,8 +77,12 @@ public final class PoolHosts {
     }
 
     public static void removeDead(String allocation) {
-        ofAllocation(allocation).stream().filter(PoolHosts::isDead).forEach(dead -> dead.toFile()
-                .delete());
+        for (Path file : ofAllocation(allocation)) {
+            if (isDead(file)) {
+                file.toFile().delete();
+                PoolLog.removeIfUneventful(Integer.parseInt(SocketRegistry.pidOf(file)));
+            }
+        }
     }
 
     private static List<Path> ofAllocation(String allocation) {

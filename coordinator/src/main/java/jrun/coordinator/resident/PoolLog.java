@@ -22,7 +22,6 @@ public final class PoolLog {
     private static final StringBuilder TEXT = new StringBuilder();
 
     private static @Nullable Path file;
-    private static boolean eventful;
 
     private PoolLog() {}
 
@@ -38,14 +37,14 @@ public final class PoolLog {
     public static synchronized void record(Throwable bug) {
         var trace = new StringWriter();
         bug.printStackTrace(new PrintWriter(trace));
-        eventful = true;
+
         append(trace.toString());
     }
 
-    static synchronized void removeIfUneventful() {
-        if (file != null && !eventful) {
-            file.toFile().delete();
-            file = null;
+    /** For a pool that has ended. A log with more than its first line is kept for the user. */
+    static void removeIfUneventful(int pid) {
+        if (Proc.text(of(pid).toString()).indexOf('\n') < 0) {
+            of(pid).toFile().delete();
         }
     }
 

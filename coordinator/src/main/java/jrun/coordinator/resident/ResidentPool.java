@@ -171,7 +171,7 @@ public final class ResidentPool {
     private void close(Failure.PoolClosed.Cause why) {
         lease.end();
         savedHosts.remove();
-        PoolLog.removeIfUneventful();
+        PoolLog.removeIfUneventful(Proc.pid());
         socket.close();
         Coordinator running = coordinator();
         if (running != null) {

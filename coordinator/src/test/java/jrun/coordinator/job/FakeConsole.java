@@ -13,7 +13,7 @@ final class FakeConsole implements Console {
     final ByteArrayOutputStream err = new ByteArrayOutputStream();
     final CompletableFuture<Void> reading = new CompletableFuture<>();
     private final long pauseNanos;
-    private int input;
+    volatile int input;
 
     FakeConsole(int input, long pauseNanos) {
         this.input = input;

@@ -124,6 +124,17 @@ class JobDriverTest {
     }
 
     @Test
+    void aRankThatDoesNotReadHoldsTheWriterBack() throws IOException {
+        var deaf = new Run(Fault.HANG, 2);
+        deaf.victim = 0;
+        deaf.input = 100_000_000;
+        deaf.timeout = Duration.ofMillis(300);
+
+        assertThat(deaf.begin().failures()).singleElement().isInstanceOf(Failure.OutOfTime.class);
+        assertThat(deaf.console.input).isGreaterThan(97_000_000);
+    }
+
+    @Test
     void aBugInOneJobsLifecycleEndsThatJobAlone() throws IOException {
         var buggy = new Run(Fault.HANG, 4);
         buggy.tracer = step -> {

@@ -72,8 +72,8 @@ public final class NodeChecks {
             return Finding.Verdict.failure(text, "jrun needs glibc 2.34 or later to start ranks.");
         }
         // Vendors put later system calls into older kernels, so the number alone proves nothing.
-        return isOlder(node.kernel(), 5, 3)
-                ? Finding.Verdict.warning(text, "jrun needs pidfd_open, from Linux 5.3. Upgrade if ranks do not start.")
+        return isOlder(node.kernel(), 4, 18)
+                ? Finding.Verdict.warning(text, "jrun needs Linux 4.18 or later. Upgrade if ranks do not start.")
                 : Finding.Verdict.ok(text);
     }
 

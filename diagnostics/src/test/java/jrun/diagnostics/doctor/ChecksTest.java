@@ -28,7 +28,7 @@ class ChecksTest {
     @Test
     void anOldLibraryFailsAndAnOldKernelWarns() {
         Map<String, NodeFacts> nodes = Map.of(
-                "a", system("4.18.0-553.el8", "2.28"), "b", system("4.18.0", "2.34"), "c", system("5.14.0", "2.34"));
+                "a", system("4.18.0-553.el8", "2.28"), "b", system("4.9.0", "2.34"), "c", system("5.14.0", "2.34"));
         assertThat(NodeChecks.all(nodes, Map.of()))
                 .filteredOn(finding -> finding.level() != Finding.Level.OK)
                 .allMatch(finding -> !finding.remedy().isEmpty())

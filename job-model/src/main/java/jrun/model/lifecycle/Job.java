@@ -33,7 +33,6 @@ import org.jspecify.annotations.Nullable;
  * has refused, and is over when every node is done. The first failure ends them all.
  */
 public final class Job {
-    private static final long UNFINALIZED_NANOS = 5_000_000_000L;
 
     private final String id;
     private final String secret;
@@ -45,6 +44,7 @@ public final class Job {
     private final KillSequence killSequence;
     private final FirstFailure firstFailure = new FirstFailure();
     private final Notices notices = new Notices();
+    private final UnfinalizedWatch unfinalized = new UnfinalizedWatch(this::emit);
     private final Map<Integer, World> worlds = new LinkedHashMap<>();
     private final HostRoster hosts = new HostRoster();
     private final Deadlines deadlines;
@@ -57,8 +57,7 @@ public final class Job {
     private boolean wentOnAfterFailure;
     private @Nullable Failure endedBy;
     private List<RankView> lastRanks = List.of();
-    private @Nullable RankView unfinalized;
-    private boolean warnedOfUnfinalized;
+
     private int worldCount;
     private long now;
     private long began;
@@ -99,16 +98,7 @@ public final class Job {
 
     public Snapshot snapshot(long nanos) {
         var tables = new ArrayList<Snapshot.Ranks>();
-        for (World world : worlds.values()) {
-            var ranks = new ArrayList<>(List.of(world.ranks));
-            for (int rank = 0; world.parts.isEmpty() && rank < ranks.size(); rank++) {
-                Agent agent = hosts.agents.get(world.placement.get(rank).slot().host());
-                if (agent != null) {
-                    ranks.set(rank, ranks.get(rank).onAgent(agent.number(), progressed));
-                }
-            }
-            tables.add(new Snapshot.Ranks(world.number, ranks));
-        }
+        worlds.values().forEach(world -> tables.add(world.table(hosts.agents, progressed)));
         if (tables.isEmpty()) {
             tables.add(new Snapshot.Ranks(0, lastRanks));
         }
@@ -362,10 +352,7 @@ public final class Job {
                 fail(failure, at - exited.lagNanos());
             }
         }
-        if (rank.phase() != Phase.STARTED && rank.phase() != Phase.FINALIZED && unfinalized == null) {
-            unfinalized = rank;
-            emit(new Effect.WakeAt(at + UNFINALIZED_NANOS));
-        }
+        unfinalized.exited(rank);
         checkBarriers(world);
     }
 
@@ -475,28 +462,8 @@ public final class Job {
                     new Effect.Warn(
                             "a rank has failed after MPI_Finalize, and the others did not finish within --grace, so they are ended"));
         }
-        if (!killSequence.hasBegun()
-                && unfinalized != null
-                && !warnedOfUnfinalized
-                && now - unfinalized.sinceNanos() >= UNFINALIZED_NANOS) {
-            warnedOfUnfinalized = true;
-            warnOfUnfinalized(unfinalized);
-        }
-    }
-
-    /** A program may leave through _exit after MPI_Finalize, and PMI cannot tell that from a rank that walked out. */
-    private void warnOfUnfinalized(RankView leaver) {
-        for (World world : worlds.values()) {
-            List<Integer> running = world.runningRanks();
-            running.removeIf(rank -> world.ranks[rank].phase() == Phase.FINALIZED);
-            if (world.index == leaver.world() && !running.isEmpty()) {
-                emit(
-                        new Effect.Warn(
-                                leaver.name() + " on " + leaver.host() + " has exited without finalizing PMI,"
-                                        + " and " + HostRanges.ranks(running) + " still run"
-                                        + (running.size() == 1 ? "s" : "")
-                                        + ".\nIf it skipped MPI_Finalize, the job may now wait for it for ever: jrun status --stacks shows where."));
-            }
+        if (!killSequence.hasBegun()) {
+            unfinalized.tick(worlds.values(), now);
         }
     }
 

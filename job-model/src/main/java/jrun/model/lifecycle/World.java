@@ -95,6 +95,18 @@ final class World {
         return partOfAgent.get(agent);
     }
 
+    /** Until the world is divided, its ranks do not know which of their hosts have checked in. */
+    Snapshot.Ranks table(Map<Host, Agent> agents, long since) {
+        var rows = new ArrayList<>(List.of(ranks));
+        for (int rank = 0; parts.isEmpty() && rank < rows.size(); rank++) {
+            Agent agent = agents.get(placement.get(rank).slot().host());
+            if (agent != null) {
+                rows.set(rank, rows.get(rank).onAgent(agent.number(), since));
+            }
+        }
+        return new Snapshot.Ranks(number, rows);
+    }
+
     /** The agents that have at least one such rank. */
     List<Integer> agentsWith(IntPredicate rank) {
         var agents = new ArrayList<Integer>();

@@ -8,10 +8,12 @@ import java.util.stream.Collectors;
 import jrun.agent.cleanup.JobTag;
 import jrun.linux.Fd;
 import jrun.linux.FileAccess;
+import jrun.linux.OsText;
 import jrun.linux.PidRange;
 import jrun.linux.Proc;
 import jrun.linux.ProcessStat;
 import jrun.pmi.node.PmiProtocolException;
+import org.jspecify.annotations.Nullable;
 
 /** Every process of a job on this node: its ranks, and all that they have started. */
 final class JobProcesses {
@@ -19,6 +21,8 @@ final class JobProcesses {
     private static final Set<String> TEXT_TOOLS = Set.of(
             "tee", "cat", "sed", "awk", "gawk", "mawk", "grep", "tr", "cut", "sort", "uniq", "ts", "gzip", "pigz",
             "bzip2", "xz", "zstd", "logger");
+
+    private static final int LONGEST_COMMAND = 200;
 
     final JobTag tag;
     private final PidRange newPids = PidRange.fromNow();
@@ -60,12 +64,23 @@ final class JobProcesses {
         return TEXT_TOOLS.contains(process.name()) && readsPipe(process);
     }
 
-    /** The processes that a rank's variables have reached, oldest first. */
-    List<ProcessStat> ofRank(int rank) {
-        return living().stream()
+    /** As {@code PmiOwner.secondInitializer}: the youngest of the processes that a rank's variables have reached. */
+    @Nullable
+    String secondInitializer(int rank, boolean certain) {
+        List<ProcessStat> all = living().stream()
                 .filter(process -> process.variables().contains("JRUN_RANK=" + rank))
                 .sorted(Comparator.comparingLong(ProcessStat::startTicks).thenComparingInt(ProcessStat::pid))
                 .toList();
+        List<ProcessStat> withMpi = all.stream()
+                .filter(process -> process.hasMpi() && (certain || !process.onlyForked()))
+                .toList();
+        if (withMpi.size() < 2 && (!certain || all.isEmpty())) {
+            return null;
+        }
+        int pid = (withMpi.isEmpty() ? all : withMpi).getLast().pid();
+        String command = String.join(" ", OsText.splitAtNul(Proc.bytes("/proc/" + pid + "/cmdline")));
+        return "pid " + pid + ": "
+                + PmiProtocolException.printable(command.substring(0, Math.min(command.length(), LONGEST_COMMAND)));
     }
 
     /** "sleep, tail": without pids, so that the same words from many hosts fold. */

@@ -20,10 +20,8 @@ import jrun.linux.ExitStatus;
 import jrun.linux.Installation;
 import jrun.linux.OsText;
 import jrun.linux.Proc;
-import jrun.linux.ProcessStat;
 import jrun.linux.Signals;
 import jrun.linux.SystemCallException;
-import jrun.pmi.node.PmiProtocolException;
 import jrun.protocol.FromAgent;
 import jrun.protocol.JobSpec;
 import jrun.protocol.PhaseChange;
@@ -48,8 +46,6 @@ public final class NodeJob implements PmiOwner, RankStarter.Owner {
         DONE
     }
 
-    private static final int LONGEST_COMMAND = 200;
-
     private final JobSpec spec;
     private final NodeServices services;
     private final EventLoop loop;
@@ -69,7 +65,8 @@ public final class NodeJob implements PmiOwner, RankStarter.Owner {
     private final JobSetup setup;
 
     /**
-     * What the coordinator and the ranks say while ranks start waits, so that Started comes first and nobody is missed.
+     * While ranks are starting, messages in both directions wait here. The coordinator then hears of a rank's pid
+     * before anything else of it, and input and signals reach every rank.
      */
     private final List<Runnable> held = new ArrayList<>();
 
@@ -177,17 +174,7 @@ public final class NodeJob implements PmiOwner, RankStarter.Owner {
 
     @Override
     public @Nullable String secondInitializer(int rank, boolean certain) {
-        List<ProcessStat> all = processes.ofRank(rank);
-        List<ProcessStat> withMpi = all.stream()
-                .filter(process -> process.hasMpi() && (certain || !process.onlyForked()))
-                .toList();
-        if (withMpi.size() < 2 && (!certain || all.isEmpty())) {
-            return null;
-        }
-        int pid = (withMpi.isEmpty() ? all : withMpi).getLast().pid();
-        String command = String.join(" ", OsText.splitAtNul(Proc.bytes("/proc/" + pid + "/cmdline")));
-        return "pid " + pid + ": "
-                + PmiProtocolException.printable(command.substring(0, Math.min(command.length(), LONGEST_COMMAND)));
+        return processes.secondInitializer(rank, certain);
     }
 
     private void notice(String text) {
@@ -230,7 +217,7 @@ public final class NodeJob implements PmiOwner, RankStarter.Owner {
         }
     }
 
-    /** Refuses the job. The coordinator then ends it, but after a bug that is not waited for. */
+    /** Reports why the job cannot go on. The coordinator then ends it, but after a bug the agent does so itself. */
     private void failed(RuntimeException failure) {
         boolean isBug = !(failure instanceof LaunchException || failure instanceof SystemCallException);
         if (isBug && ++bugs > MOST_BUGS) {

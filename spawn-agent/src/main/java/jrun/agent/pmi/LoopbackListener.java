@@ -46,7 +46,7 @@ final class LoopbackListener {
             return opening;
         }
 
-        /** Answers a client that will not say who it is before that. Only the first call counts. */
+        /** Answers a client that waits for a greeting before it says who it is. Only the first call counts. */
         void greet(String text) {
             if (!greeted) {
                 greeted = true;
