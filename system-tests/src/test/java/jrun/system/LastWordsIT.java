@@ -8,6 +8,7 @@ import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.Random;
 import jrun.system.harness.ClusterTest;
+import jrun.system.harness.ColdOnly;
 import jrun.testbed.Checkout;
 import jrun.testbed.Mpi;
 import jrun.testbed.Result;
@@ -17,6 +18,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a program has printed is seen while it runs and after it dies, and plain programs still see a pipe. */
+@ColdOnly
 class LastWordsIT extends ClusterTest {
     @ParameterizedTest
     @CsvSource({

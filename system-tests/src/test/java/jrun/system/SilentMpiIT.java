@@ -5,6 +5,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import jrun.system.harness.ClusterTest;
+import jrun.system.harness.ColdOnly;
 import jrun.testbed.Mpi;
 import jrun.testbed.Running;
 import org.junit.jupiter.api.Test;
@@ -12,6 +13,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** MPI jobs that would hang, or run as something else, without a word. */
+@ColdOnly
 class SilentMpiIT extends ClusterTest {
     @Test
     void aWrapperOwnsDescriptorsThreeToNine() throws IOException {

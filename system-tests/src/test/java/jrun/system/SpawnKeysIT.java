@@ -2,6 +2,7 @@ package jrun.system;
 
 import java.io.IOException;
 import jrun.system.harness.ClusterTest;
+import jrun.system.harness.ColdOnly;
 import jrun.testbed.Command;
 import jrun.testbed.Mpi;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -9,6 +10,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** The placement keys of MPI_Comm_spawn are obeyed, or fail the spawn by name. */
+@ColdOnly
 class SpawnKeysIT extends ClusterTest {
     @ParameterizedTest
     @EnumSource(names = {"OPEN_MPI_4", "OPEN_MPI_5", "MPICH_5"})

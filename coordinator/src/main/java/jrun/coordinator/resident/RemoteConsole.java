@@ -28,6 +28,7 @@ final class RemoteConsole implements Console {
 
     private static final long BEAT_MILLIS = 500;
     private static final long BACKUP_MILLIS = 1000;
+    private static final long LEAVING_MILLIS = 5000;
 
     private final ControlConnection client;
     private final CompletableFuture<ControlConnection> backup = new CompletableFuture<>();
@@ -41,7 +42,7 @@ final class RemoteConsole implements Console {
     private volatile @Nullable String writeFailure;
     private volatile @Nullable String readFailure;
     private volatile boolean unsynced;
-    private volatile boolean gone;
+    private final CompletableFuture<Boolean> gone = new CompletableFuture<>();
 
     RemoteConsole(ControlConnection client) {
         this.client = client;
@@ -115,7 +116,7 @@ final class RemoteConsole implements Console {
     @Override
     public synchronized void onSignal(IntConsumer newHandler) {
         handler = newHandler;
-        if (gone) {
+        if (gone.isDone()) {
             newHandler.accept(Signals.KILL);
         }
     }
@@ -130,13 +131,18 @@ final class RemoteConsole implements Console {
             client.offer(ControlConnection.EXIT, (byte) status);
             client.close();
         } else if (!offerOnBackup(ControlConnection.EXIT, (byte) status)) {
-            // The client hears these if its reader ever lets it go on. Closing now would tell it that the pool died.
             Loop.background("late exit", () -> {
                 tell(untold);
                 client.offer(ControlConnection.EXIT, (byte) status);
             });
         }
         exited.countDown();
+        if (stuck) {
+            // Returning closes the connection, which a client that is still there would take for the pool's death.
+            gone.copy()
+                    .completeOnTimeout(true, LEAVING_MILLIS, TimeUnit.MILLISECONDS)
+                    .join();
+        }
     }
 
     private boolean offerOnBackup(byte type, byte... bytes) {
@@ -183,7 +189,7 @@ final class RemoteConsole implements Console {
             }
         } catch (IOException closed) {
             client.close();
-            gone = true;
+            gone.complete(true);
             // A dead caller's stdin has not ended: ranks must not take half of their input for all of it.
             readFailure = "the caller is gone";
             signalled(Signals.KILL);
