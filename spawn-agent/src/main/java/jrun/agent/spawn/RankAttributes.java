@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
  * that it runs. Other nodes keep their login's, but for the umask and the soft limits that programs depend on.
  */
 public final class RankAttributes {
+    private static final List<Limit> EVERYWHERE =
+            List.of(Limit.STACK, Limit.CORE, Limit.OPEN_FILES, Limit.LOCKED_MEMORY, Limit.FILE_LOCKS);
+
     private final CallerAttributes caller;
     private final boolean callersHost;
     private final List<ChildAttributes.Bound> limits = new ArrayList<>();
@@ -20,22 +23,23 @@ public final class RankAttributes {
     public RankAttributes(CallerAttributes caller, NodeLogin login, long tag) {
         this.caller = caller;
         callersHost = login.isCallers();
-        for (int i = 0; i < caller.soft().size(); i++) {
-            Limit limit = Limit.values()[i];
+        for (Limit limit : callersHost ? List.of(Limit.values()) : EVERYWHERE) {
+            int i = limit.ordinal();
             long ownSoft = limit.soft();
             long ownHard = limit.hard();
-            long hard = callersHost ? Limit.lower(ownHard, caller.hard().get(i)) : ownHard;
+            long hard = callersHost && limit != Limit.FILE_LOCKS
+                    ? Limit.lower(ownHard, caller.hard().get(i))
+                    : ownHard;
             long callers = caller.soft().get(i);
             long wanted =
                     switch (limit) {
-                        case STACK, CORE -> callers;
                         case OPEN_FILES -> Math.max(callers, login.openFiles());
                         // RDMA registers memory, and fails at the usual soft limit.
                         case LOCKED_MEMORY -> Limit.UNLIMITED;
                         case FILE_LOCKS -> tag;
-                        default -> callersHost ? callers : ownSoft;
+                        default -> callers;
                     };
-            hard = limit == Limit.FILE_LOCKS ? ownHard : hard;
+
             if (Limit.lower(wanted, hard) != ownSoft || hard != ownHard) {
                 limits.add(new ChildAttributes.Bound(limit, Limit.lower(wanted, hard), hard));
             }
