@@ -48,7 +48,9 @@ class OutputIT extends ClusterTest {
 
     @Test
     void linesWrittenInTwoPartsStayWhole() throws IOException {
-        job("-np 10 -H node1,node2", "for i in {1..15}; do printf 'step ...'; sleep 0.3; echo ' done'; done")
+        job(
+                        "-np 10 -H node1,node2",
+                        "for i in {1..15}; do printf 'step ...'; sleep 0.$((25 + JRUN_RANK * 2)); echo ' done'; done")
                 .run()
                 .succeeded()
                 .printed(eachRank(150, _ -> "step ... done"));

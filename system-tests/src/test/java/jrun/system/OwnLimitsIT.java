@@ -79,12 +79,12 @@ class OwnLimitsIT extends ClusterTest {
     }
 
     @Test
-    void aHundredThousandArguments() throws IOException {
-        shell("jrun -H node1 sh -c 'echo $#' sh $(seq 100000)")
+    void hundredsOfThousandsOfArguments() throws IOException {
+        shell("ulimit -Ss 65536; jrun -H node1 sh -c 'echo $#' sh $(seq 300000)")
                 .limit(20)
                 .run()
                 .succeeded()
-                .printed("100000");
+                .printed("300000");
     }
 
     @Test

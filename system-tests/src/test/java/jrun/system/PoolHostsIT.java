@@ -55,11 +55,11 @@ class PoolHostsIT extends ClusterTest {
     void aHostfileThatIsSlowToBeWritten() throws IOException {
         long logins = node1.logins();
 
-        shell("mkfifo late; (sleep 4; echo node1 > late) & jrun -f late hostname")
+        shell("mkfifo late; (sleep 4; for i in {1..10}; do echo node1; sleep 0.1; done > late) & jrun -f late hostname")
                 .limit(20)
                 .run()
                 .succeeded()
-                .printed("node1");
+                .printed(eachRank(10, _ -> "node1"));
 
         assertThat(node1.logins()).isEqualTo(logins);
     }
