@@ -109,7 +109,7 @@ public final class Show {
         }
         Map.Entry<Host, List<Integer>> first = ranksByHost.entrySet().iterator().next();
         List<Integer> ranks = first.getValue();
-        line("Binding: " + summary(binding) + ". Each node works out its own; on hardware like this machine's, "
+        line("Binding: " + summary(binding) + ". It depends on each node's hardware; on one like this machine, "
                 + first.getKey().name() + " would give");
         var environment = new HashMap<>(callers);
         environment.putAll(job.programs().getFirst().variables());

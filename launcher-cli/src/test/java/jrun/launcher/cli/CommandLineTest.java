@@ -295,6 +295,7 @@ class CommandLineTest {
         String text = Show.describe(
                 user.job("-H a:2 --gpus-per-rank 1 ./app"), "agent", Map.of("CUDA_VISIBLE_DEVICES", "4,6"));
 
-        assertThat(text).contains("Each node works out its own", "rank 1  CUDA_VISIBLE_DEVICES=6", "command: agent");
+        assertThat(text)
+                .contains("depends on each node's hardware", "rank 1  CUDA_VISIBLE_DEVICES=6", "command: agent");
     }
 }
