@@ -15,6 +15,11 @@ public interface CommandHandler {
         /** Gives the exit status. */
         int run(Console console);
 
+        /** After {@link #run}: whether the pool is to exit with this command. */
+        default boolean endsPool() {
+            return false;
+        }
+
         @Override
         default void close() {}
     }

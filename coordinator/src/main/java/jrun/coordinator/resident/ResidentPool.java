@@ -41,8 +41,6 @@ public final class ResidentPool {
     /** The first {@code up} or {@code --keep} makes it. */
     private @Nullable Coordinator coordinator;
 
-    private volatile boolean neverStarted;
-
     public ResidentPool(CommandHandler commands) throws IOException {
         this.commands = commands;
         socket = new ControlSocket(SocketRegistry.POOL, this::serve);
@@ -98,7 +96,7 @@ public final class ResidentPool {
         clients.put(pid, console);
         int status = command.run(console);
         clients.remove(pid, console);
-        boolean last = neverStarted;
+        boolean last = command.endsPool();
         if (last) {
             close(Failure.PoolClosed.Cause.EXITING);
         }
@@ -134,9 +132,9 @@ public final class ResidentPool {
         savedHosts.save(lease.slots());
     }
 
-    /** Ends a pool whose first {@code jrun up} has failed, as soon as that command returns. */
-    public void endIfNeverClaimed() {
-        neverStarted = lease.endIfNeverClaimed();
+    /** For a {@code jrun up} that has failed. True if the pool has no other use, and then no command may enter. */
+    public boolean endIfNeverClaimed() {
+        return lease.endIfNeverClaimed();
     }
 
     /** Ranks on this host are the pool's children, and cannot get a higher priority or hard limit than it has. */

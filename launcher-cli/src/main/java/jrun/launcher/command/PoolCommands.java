@@ -48,13 +48,18 @@ public final class PoolCommands implements CommandHandler {
             return null;
         }
         return new Accepted() {
+            private boolean endsPool;
+
             @Override
             public int run(Console console) {
                 int status = Commands.guarded(console, () -> execute(command, pool, caller, console));
-                if (status != 0 && command instanceof Command.Up) {
-                    pool.endIfNeverClaimed();
-                }
+                endsPool = status != 0 && command instanceof Command.Up && pool.endIfNeverClaimed();
                 return status;
+            }
+
+            @Override
+            public boolean endsPool() {
+                return endsPool;
             }
 
             @Override
