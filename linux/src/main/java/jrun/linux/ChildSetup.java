@@ -114,7 +114,6 @@ final class ChildSetup implements AutoCloseable {
     private static long changedSignals() {
         String status = Proc.text("/proc/self/status");
         long ending = 1L << (Signals.HUP - 1) | 1L << (Signals.INT - 1) | 1L << (Signals.TERM - 1);
-        return Long.parseUnsignedLong(Proc.field(status, "SigIgn:"), 16)
-                | (Long.parseUnsignedLong(Proc.field(status, "SigCgt:"), 16) & ending);
+        return Proc.signals(status, "SigIgn:") | (Proc.signals(status, "SigCgt:") & ending);
     }
 }

@@ -48,6 +48,12 @@ public final class Proc {
         return "";
     }
 
+    /** A set of signals in /proc/PID/status, in which signal N is bit N - 1. It is empty if the process is gone. */
+    public static long signals(String status, String label) {
+        String mask = field(status, label);
+        return mask.isEmpty() ? 0 : Long.parseUnsignedLong(mask, 16);
+    }
+
     /** Splits at runs of spaces. */
     public static List<String> columns(String line) {
         var columns = new ArrayList<String>();

@@ -40,8 +40,7 @@ public record ProcessStat(
     }
 
     public boolean ignores(int signal) {
-        String mask = Proc.field(Proc.text("/proc/" + pid + "/status"), "SigIgn:");
-        return !mask.isEmpty() && (Long.parseUnsignedLong(mask, 16) >>> (signal - 1) & 1) != 0;
+        return (Proc.signals(Proc.text("/proc/" + pid + "/status"), "SigIgn:") >>> (signal - 1) & 1) != 0;
     }
 
     /** {@code NAME=value}, as it was at the last exec. */

@@ -5,6 +5,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
+import jrun.coordinator.pool.PoolListener;
 import jrun.diagnostics.format.Colours;
 import jrun.diagnostics.format.Table;
 import jrun.model.lifecycle.Milestone;
@@ -28,7 +29,7 @@ final class Timing {
     void add(Milestone step) {
         String name =
                 switch (step.kind()) {
-                    case LOGIN -> step.detail().equals("logged in") ? "logged in" : "";
+                    case LOGIN -> step.detail().equals(PoolListener.Step.LOGGED_IN.text()) ? "logged in" : "";
                     case CHECKED_IN -> "agents checked in";
                     case PREPARED -> "program found";
                     case PHASE ->

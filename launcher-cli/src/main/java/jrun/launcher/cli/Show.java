@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import jrun.agent.inspect.TopologyReader;
+import jrun.diagnostics.format.Format;
 import jrun.linux.Installation;
 import jrun.model.hosts.Host;
 import jrun.model.hosts.Slot;
@@ -54,12 +55,12 @@ public final class Show {
     private void hosts() {
         var names = new LinkedHashSet<String>();
         job.slots().forEach(slot -> names.add(slot.host().name()));
-        line("Hosts: " + HostRanges.fold(names) + " (" + count(job.slots().size(), "slot") + ", from "
-                + job.hostSource() + ")");
+        line("Hosts: " + HostRanges.fold(names) + " ("
+                + Format.count(job.slots().size(), "slot") + ", from " + job.hostSource() + ")");
     }
 
     private void ranks() {
-        line("Ranks: " + job.ranks().size() + " on " + count(ranksByHost.size(), "host"));
+        line("Ranks: " + job.ranks().size() + " on " + Format.count(ranksByHost.size(), "host"));
         int width = 0;
         for (Host host : ranksByHost.keySet()) {
             width = Math.max(width, name(host).length());
@@ -133,12 +134,12 @@ public final class Show {
     private static String summary(Binding binding) {
         var parts = new ArrayList<String>();
         if (binding.unit() == Binding.Unit.CORE) {
-            parts.add(count(binding.cpusPerRank(), "core"));
+            parts.add(Format.count(binding.cpusPerRank(), "core"));
         } else if (binding.unit() != Binding.Unit.NONE) {
             parts.add(binding.unit() == Binding.Unit.NUMA ? "a NUMA node" : "a socket");
         }
         if (binding.gpusPerRank() > 0) {
-            parts.add(count(binding.gpusPerRank(), "GPU"));
+            parts.add(Format.count(binding.gpusPerRank(), "GPU"));
         }
         return String.join(" and ", parts) + " for each rank";
     }
@@ -153,10 +154,6 @@ public final class Show {
         var words = new ArrayList<String>();
         new TreeMap<>(variables).forEach((name, value) -> words.add(name + "=" + ShellWords.join(List.of(value))));
         return words.isEmpty() ? "" : "  " + String.join(" ", words);
-    }
-
-    private static String count(int count, String noun) {
-        return count + " " + noun + (count == 1 ? "" : "s");
     }
 
     private void line(String line) {

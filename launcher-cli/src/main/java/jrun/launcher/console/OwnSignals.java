@@ -116,22 +116,18 @@ final class OwnSignals {
 
     private static long pending() {
         String status = Proc.text("/proc/self/status");
-        return mask(status, "ShdPnd:") & wanted(status);
+        return Proc.signals(status, "ShdPnd:") & wanted(status);
     }
 
     /** nohup and a script's {@code &} have jrun ignore some signals. A blocked one is kept even so. */
     private static long wanted(String status) {
-        long ignored = mask(status, "SigIgn:");
+        long ignored = Proc.signals(status, "SigIgn:");
         long wanted = 0;
         for (int signal : TAKEN) {
             boolean mayBeIgnored = Signals.asksToEnd(signal) || signal == Signals.QUIT;
             wanted |= mayBeIgnored ? bit(signal) & ~ignored : bit(signal);
         }
         return wanted;
-    }
-
-    private static long mask(String status, String field) {
-        return Long.parseUnsignedLong(Proc.field(status, field), 16);
     }
 
     private static long bit(int signal) {
